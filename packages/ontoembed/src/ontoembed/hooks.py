@@ -1,0 +1,81 @@
+"""The plugin hooks, and the light descriptions that they return. Built-ins use the same hooks."""
+
+from dataclasses import dataclass
+
+import pluggy
+
+from ontoembed.support.registry import Code, Registry
+from ontoembed.support.settings import NoSettings
+
+hookspec = pluggy.HookspecMarker("ontoembed")
+hookimpl = pluggy.HookimplMarker("ontoembed")
+
+
+@dataclass(frozen=True)
+class Reader:
+    """A format of ontologies."""
+
+    name: str
+    summary: str
+    recognises: Code
+    """(Source) -> bool, from the content."""
+    read: Code
+    """(Source, Draft, settings) -> None: adds what the source states to the draft."""
+    settings: type = NoSettings
+
+
+@dataclass(frozen=True)
+class Method:
+    """A way to turn an ontology into vectors."""
+
+    name: str
+    summary: str
+    fit: Code
+    """(Ontology, settings) -> Embedding"""
+    settings: type
+    """A dataclass with at least `dim` and `seed`."""
+    encode: Code | None = None
+    """(Embedding, Sequence[NewConcept]) -> vectors, for a method that can embed concepts it has not seen."""
+
+
+@dataclass(frozen=True)
+class Exporter:
+    """A format of vectors."""
+
+    name: str
+    summary: str
+    suffixes: tuple[str, ...]
+    write: Code
+    """(Embedding, Path) -> None. Files that it writes beside the path are delivered with it."""
+
+
+class Hooks:
+    @hookspec
+    def ontoembed_readers(self) -> list[Reader]:  # type: ignore[empty-body]
+        """The formats of ontologies that a plugin reads."""
+
+    @hookspec
+    def ontoembed_methods(self) -> list[Method]:  # type: ignore[empty-body]
+        """The embedding methods that a plugin gives."""
+
+    @hookspec
+    def ontoembed_exporters(self) -> list[Exporter]:  # type: ignore[empty-body]
+        """The formats of vectors that a plugin writes."""
+
+
+registry = Registry(
+    "ontoembed", Hooks, ["ontoembed.readers.builtin", "ontoembed.methods.builtin", "ontoembed.embedding.builtin"]
+)
+plugged = registry.plugged
+
+
+def readers() -> dict[str, Reader]:
+    return registry.all("ontoembed_readers")
+
+
+def methods() -> dict[str, Method]:
+    return registry.all("ontoembed_methods")
+
+
+def exporters() -> dict[str, Exporter]:
+    return registry.all("ontoembed_exporters")

@@ -1,0 +1,1 @@
+"""What both packages need: errors, plugins, settings, safe saving and the shell. Importing it loads no heavy library."""

@@ -1,0 +1,84 @@
+"""Files and folders that appear whole or not at all."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ontoembed.support.errors import OutputError
+
+StrPath = str | os.PathLike[str]
+
+
+def check_writable(target: StrPath, *, folder: bool = False) -> None:
+    """Refuse a target that cannot be written, before the long work starts."""
+    path = Path(target)
+    if _is_stream(path) and not folder:
+        return
+    if path.exists() and path.is_dir() != folder:
+        raise OutputError(f"{path} is {'not ' if folder else ''}a folder. Choose another name.")
+    try:
+        tempfile.TemporaryDirectory(dir=next(above for above in path.resolve().parents if above.exists())).cleanup()
+    except OSError as error:
+        raise _unwritable(path, error) from error
+
+
+@contextmanager
+def atomic_file(target: StrPath) -> Iterator[Path]:
+    """Yield a path to write, with the target's name; it replaces `target` if the block ends well."""
+    check_writable(target)
+    if _is_stream(Path(target)):
+        yield Path(target)
+        return
+    path = Path(target).resolve()
+    with _workspace(path) as space:
+        yield space / path.name
+        (space / path.name).replace(path)
+
+
+@contextmanager
+def atomic_folder(target: StrPath, replaceable: frozenset[str] = frozenset()) -> Iterator[Path]:
+    """Yield an empty folder to fill; it replaces `target` if the block ends well.
+
+    Of what `target` held, the names in `replaceable` and those written anew go. The rest is kept.
+    """
+    check_writable(target, folder=True)
+    path = Path(target).resolve()
+    with _workspace(path) as space:
+        new, old = space / "new", space / "old"
+        new.mkdir()
+        yield new
+        if path.exists():
+            gone = replaceable | {entry.name for entry in new.iterdir()}
+            shutil.copytree(
+                path, new, symlinks=True, dirs_exist_ok=True, ignore=lambda at, _: gone if Path(at) == path else ()
+            )
+        try:
+            if path.exists():
+                path.rename(old)
+            new.rename(path)
+        finally:
+            if old.exists() and not path.exists():
+                old.rename(path)
+
+
+@contextmanager
+def _workspace(path: Path) -> Iterator[Path]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent, ignore_cleanup_errors=True) as space:
+            yield Path(space)
+    except OSError as error:
+        if error.filename and ".partial-" not in str(error.filename):
+            raise  # about some other file, which the block was reading
+        raise _unwritable(path, error) from error
+
+
+def _is_stream(path: Path) -> bool:
+    return path.is_char_device() or path.is_fifo() or str(path) in ("/dev/stdout", "/dev/stderr")
+
+
+def _unwritable(path: Path, error: OSError) -> OutputError:
+    return OutputError(f"Cannot write {path}: {error.strerror or error}. Choose another place, or make room there.")
