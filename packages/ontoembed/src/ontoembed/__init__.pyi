@@ -1,3 +1,4 @@
+from .data import EXAMPLE as EXAMPLE
 from .embedding.model import Embedding as Embedding
 from .embedding.model import Neighbour as Neighbour
 from .embedding.model import NewConcept as NewConcept

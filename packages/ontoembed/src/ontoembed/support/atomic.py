@@ -27,7 +27,10 @@ def check_writable(target: StrPath, *, folder: bool = False) -> None:
 
 @contextmanager
 def atomic_file(target: StrPath) -> Iterator[Path]:
-    """Yield a path to write, with the target's name; it replaces `target` if the block ends well."""
+    """Yield a path to write, with the target's name; it replaces `target` if the block ends well.
+
+    Files written beside that path are delivered with it.
+    """
     check_writable(target)
     if _is_stream(Path(target)):
         yield Path(target)
@@ -35,7 +38,8 @@ def atomic_file(target: StrPath) -> Iterator[Path]:
     path = Path(target).resolve()
     with _workspace(path) as space:
         yield space / path.name
-        (space / path.name).replace(path)
+        for written in sorted(space.iterdir(), key=lambda written: written.name == path.name):
+            written.replace(path.with_name(written.name))
 
 
 @contextmanager

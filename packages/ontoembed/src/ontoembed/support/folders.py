@@ -74,7 +74,9 @@ class FolderFormat:
         try:
             return frozenset(self._parse(folder)["files"])
         except InputError:
-            raise OutputError(f"{folder} holds files and is not a model of {self.package}. Name a new folder.") from None
+            raise OutputError(
+                f"{folder} holds files and is not a model of {self.package}. Name a new folder."
+            ) from None
 
 
 def library_versions(*modules: str) -> dict[str, str]:

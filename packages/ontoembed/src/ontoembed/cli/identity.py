@@ -1,0 +1,30 @@
+import dataclasses
+import logging
+from typing import Any
+
+import click
+
+import ontoembed
+from ontoembed.cli import _shared
+from ontoembed.methods.builtin import IdentitySettings
+from ontoembed.support.atomic import check_writable
+from ontoembed.support.options import SettingsCommand
+from ontoembed.support.settings import build_settings, names_of
+
+log = logging.getLogger(__name__)
+
+
+@click.command(cls=SettingsCommand, settings=lambda: {"identity": IdentitySettings} | _shared.reader_settings())
+@_shared.ontologies
+@click.option("-o", "--output", metavar="FILE.npz", required=True, help="For scipy.sparse.load_npz.")
+def command(ontologies: tuple[str, ...], output: str, **options: Any) -> None:
+    """Write the sparse identity matrix, with its row and column ids."""
+    from ontoembed.identity import save_identity
+
+    own = {name: options.pop(name) for name in names_of(IdentitySettings)}
+    settings = build_settings(IdentitySettings, own, "identity")
+    check_writable(output)
+    ontology = ontoembed.load_ontology(*ontologies, **options)
+    matrix = ontoembed.identity_matrix(ontology, **dataclasses.asdict(settings))
+    save_identity(matrix, ontology, output)
+    log.info(f"Saved {matrix.nnz:,} entries for {len(ontology):,} concepts to {output}.")

@@ -1,0 +1,1 @@
+"""The trained result: look-up, search, saving and exports."""

@@ -1,0 +1,176 @@
+"""The `Embedding`: one vector per concept, with the ontology that it came from."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ontoembed import hooks
+from ontoembed.embedding.exports import export
+from ontoembed.embedding.folder import FORMAT
+from ontoembed.embedding.search import METRICS, Vectors, nearest
+from ontoembed.matrices import Dense
+from ontoembed.ontology import storage
+from ontoembed.ontology.columns import Indices
+from ontoembed.ontology.lookup import find_concept, find_concepts
+from ontoembed.ontology.model import Ontology
+from ontoembed.support.atomic import StrPath
+from ontoembed.support.errors import InputError, SettingError
+from ontoembed.support.registry import resolve
+from ontoembed.support.tensors import Array, load_arrays, save_arrays
+
+if TYPE_CHECKING:
+    import torch
+
+
+class Neighbour(NamedTuple):
+    id: str
+    label: str
+    score: float
+
+
+@dataclass(frozen=True)
+class NewConcept:
+    """A concept that was not there in training. `parents` are ids or names of known concepts."""
+
+    label: str = ""
+    parents: Sequence[str] = ()
+    definition: str = ""
+    synonyms: Sequence[str] = ()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Embedding:
+    ontology: Ontology
+    vectors: Vectors
+    """float32 (concepts, dim), in the order of `ids`. Sparse for `civ`; memory-mapped and read-only when loaded."""
+    metric: str = "cosine"
+    state: dict[str, Array] = field(default_factory=dict)
+    """What the method needs in order to encode new concepts."""
+    info: dict[str, Any] = field(default_factory=dict)
+    """As JSON: the `method`, its `settings`, and the `versions` of the libraries used."""
+
+    def __post_init__(self) -> None:
+        if self.vectors.ndim != 2 or self.vectors.shape[0] != len(self.ontology):
+            raise InputError(f"Vectors of shape {self.vectors.shape} do not fit {len(self.ontology)} concepts.")
+        if self.metric not in METRICS:
+            raise SettingError(f"metric must be one of {', '.join(METRICS)}, not {self.metric!r}.")
+
+    @property
+    def ids(self) -> list[str]:
+        return self.ontology.ids
+
+    @property
+    def dim(self) -> int:
+        return int(self.vectors.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.ontology)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<Embedding of {len(self):,} concepts in {self.dim:,} dimensions>"
+
+    def __contains__(self, concept: str) -> bool:
+        """Whether this is a known id or old id."""
+        return concept in self._row_of_id or self.ontology.indices([concept])[0] >= 0
+
+    def __getitem__(self, concept: str | Iterable[str]) -> Dense:
+        """The vector of an id, old id, label or synonym; for several, a matrix."""
+        if not isinstance(concept, str):
+            return self.rows(find_concepts(self.ontology, concept))
+        row = self._row_of_id.get(concept)
+        return np.asarray(self.rows([find_concept(self.ontology, concept) if row is None else row])[0])
+
+    @cached_property
+    def _row_of_id(self) -> dict[str, int]:
+        return dict(zip(self.ids, range(len(self)), strict=True))
+
+    def rows(self, rows: Sequence[int] | Indices) -> Dense:
+        """A dense copy of the vectors in these rows."""
+        chosen = self.vectors[np.asarray(rows, int)]
+        return np.asarray(chosen.toarray() if isinstance(chosen, sparse.csr_array) else chosen)
+
+    def similar(self, query: str | Dense, count: int = 10) -> list[Neighbour]:
+        """The nearest concepts to a vector, or to a concept given by id, old id, label or synonym."""
+        if count < 1:
+            raise SettingError(f"count must be at least 1, not {count}.")
+        own = find_concept(self.ontology, query) if isinstance(query, str) else -1
+        vector = self.rows([own]) if own >= 0 else np.asarray(query, np.float32).reshape(1, -1)
+        if vector.shape[1] != self.dim or not np.isfinite(vector).all():
+            raise InputError(f"The query must be {self.dim} finite numbers.")
+        scores, rows = (part[0] for part in nearest(self.vectors, vector, count + 1, self.metric))
+        concepts = self.ontology.concepts.take(rows).to_pylist()
+        found = zip(concepts, scores.tolist(), rows, strict=True)
+        return [Neighbour(concept["id"], concept["label"], score) for concept, score, row in found if row != own][
+            :count
+        ]
+
+    def encode(self, concepts: str | NewConcept | Sequence[str | NewConcept]) -> Dense:
+        """Vectors for free text or new concepts, without retraining: one vector for one, else a matrix."""
+        name = self.info.get("method", "")
+        method = hooks.methods().get(name)
+        if method is None or method.encode is None or not self.state:
+            raise SettingError(f"This {name} embedding cannot encode new concepts. Train one with the default method.")
+        if isinstance(concepts, str | NewConcept):
+            return np.asarray(self.encode([concepts])[0])
+        new = [NewConcept(concept) if isinstance(concept, str) else concept for concept in concepts]
+        return np.asarray(resolve(method.encode)(self, new))
+
+    def select(self, ids: Iterable[str] = (), subtree: str | Iterable[str] = ()) -> "Embedding":
+        """Only the given concepts, in their order, and then each `subtree` root with its descendants."""
+        rows = find_concepts(self.ontology, ids)
+        if len(roots := find_concepts(self.ontology, subtree)):
+            rows = np.concatenate([rows, self.ontology.subtree(roots)])
+        if not len(rows):
+            raise InputError("No concept was chosen. Give ids or a subtree.")
+        rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
+        return replace(self, ontology=self.ontology.subset(rows), vectors=self.vectors[rows], state={})
+
+    def export(self, path: StrPath, format: str | None = None) -> None:
+        """Write the vectors for another project, in the format that the suffix names."""
+        export(self, path, format)
+
+    def to_torch(self, freeze: bool = True) -> "torch.nn.Embedding":
+        """A layer whose row i is the vector of `ids[i]`."""
+        import torch
+
+        return torch.nn.Embedding.from_pretrained(torch.from_numpy(self.rows(np.arange(len(self)))), freeze=freeze)  # type: ignore[no-untyped-call,no-any-return]
+
+    def save(self, folder: StrPath) -> None:
+        """Write a self-contained model folder, whole or not at all."""
+        tables, facts = storage.pack(self.ontology)
+        manifest = {**self.info, "metric": self.metric, "shape": self.vectors.shape, "ontology": facts}
+        vectors = self.vectors
+        with FORMAT.saving(folder, manifest) as staged:
+            save_arrays(staged / "ontology.safetensors", tables)
+            save_arrays(staged / "state.safetensors", self.state)
+            save_arrays(
+                staged / "vectors.safetensors",
+                {"data": vectors.data, "indices": vectors.indices, "indptr": vectors.indptr}
+                if isinstance(vectors, sparse.csr_array)
+                else {"vectors": vectors},
+            )
+
+
+def load(folder: StrPath) -> Embedding:
+    """Open a saved model. Nothing is read from disk until it is used."""
+    manifest = FORMAT.read(folder)
+    tables, state, parts = (load_arrays(Path(folder) / f"{n}.safetensors") for n in ("ontology", "state", "vectors"))
+    try:
+        ontology = storage.unpack(tables, manifest.pop("ontology"))
+        shape, metric = tuple(manifest.pop("shape")), manifest.pop("metric")
+        dense = "vectors" in parts
+        vectors = (
+            parts["vectors"] if dense else sparse.csr_array((parts["data"], parts["indices"], parts["indptr"]), shape)
+        )
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{folder} is damaged ({error!r}). Copy the model again, or retrain.") from error
+    info = {key: value for key, value in manifest.items() if key not in ("format", "format_version", "files")}
+    return Embedding(ontology, vectors, metric, state, info)

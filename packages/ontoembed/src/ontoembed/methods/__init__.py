@@ -1,0 +1,1 @@
+"""`Ontology` to `Embedding`, one file per method."""

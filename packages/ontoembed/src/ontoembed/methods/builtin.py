@@ -1,0 +1,51 @@
+"""The built-in methods and their settings. Their code is imported only when one is used."""
+
+from dataclasses import dataclass
+
+from ontoembed.hooks import Method, hookimpl
+from ontoembed.support.settings import setting
+
+DEFAULT_METHOD = "oliv"
+MAX_DIM = 4096
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What every method has."""
+
+    dim: int = setting(300, "Length of each vector.", minimum=1, maximum=MAX_DIM)
+    seed: int = setting(0, "The same seed gives the same vectors on one machine.", minimum=0, maximum=2**32 - 1)
+
+
+@dataclass(frozen=True)
+class IdentitySettings:
+    hops: int = setting(6, "How many is_a steps up a concept's identity reaches.", minimum=0)
+    relations: tuple[str, ...] | None = setting(
+        None, "A relation to use beside is_a, by id or name; repeat it, or separate by commas. Default: all."
+    )
+
+
+@dataclass(frozen=True)
+class DeviceSettings:
+    device: str = setting("auto", "Where torch trains.", choices=("auto", "cpu", "cuda"))
+
+
+@dataclass(frozen=True)
+class OlivSettings(DeviceSettings, IdentitySettings, Settings):
+    epochs: int = setting(8, "Passes over the data.", minimum=1)
+
+
+@dataclass(frozen=True)
+class CorpusSettings(Settings):
+    corpus: tuple[str, ...] = setting((), "A text file to learn from, one passage a line; may be repeated.")
+    epochs: int = setting(5, "Passes over the data.", minimum=1)
+    window: int = setting(5, "How many words on each side are context.", minimum=1)
+    min_count: int = setting(2, "Rarer words are ignored.", minimum=1)
+
+
+@hookimpl
+def ontoembed_methods() -> list[Method]:
+    return [
+        Method("oliv", "Learns to predict each concept's identity set", "ontoembed.methods.oliv:fit", OlivSettings),
+        Method("corpus", "word2vec over text with its concepts matched", "ontoembed.methods.corpus:fit", CorpusSettings),
+    ]

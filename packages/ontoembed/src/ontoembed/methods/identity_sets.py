@@ -1,0 +1,111 @@
+"""What OLIV and the autoencoder share: distinct identity sets, and the sampled softmax that predicts them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from scipy import sparse
+
+from ontoembed.matrices import Dense, row_of_entries, scaled_rows
+from ontoembed.methods.neighbours import fill_from_neighbours
+from ontoembed.ontology.columns import Indices
+from ontoembed.ontology.model import Ontology
+from ontoembed.support.errors import InputError
+from ontoembed.support.progress import progress
+
+BATCH = 128
+SAMPLED = 256
+MIN_STEPS = 200
+
+
+class IdentitySets:
+    """The distinct, non-empty rows of an identity matrix, over the columns that they use. Siblings often share one."""
+
+    def __init__(self, identity: sparse.csr_array) -> None:
+        if not identity.nnz:
+            raise InputError("The ontology has no edges to learn identities from. Use the default method.")
+        self._known = np.diff(identity.indptr) > 0
+        # Sums of random 64-bit numbers, modulo 2**64: equal for equal sets only, but for a negligible chance.
+        tags = np.random.default_rng(0).integers(2**64, size=identity.shape[1], dtype=np.uint64)
+        prints = np.add.reduceat(tags[identity.indices], identity.indptr[:-1][self._known])
+        _, first, self.of_known = np.unique(prints, return_index=True, return_inverse=True)
+        self.matrix = identity[np.flatnonzero(self._known)[first]][:, np.flatnonzero(np.bincount(identity.indices))]
+
+    def of_concepts(self, vectors: Dense, ontology: Ontology) -> Dense:
+        """From one vector per set to one per concept."""
+        rows = np.zeros(len(ontology), int)
+        rows[self._known] = self.of_known
+        vectors = vectors[rows]
+        fill_from_neighbours(vectors, self._known, ontology)
+        return vectors
+
+
+class RowAdagrad:
+    """Adagrad with one accumulator per row, which touches only the rows of a batch."""
+
+    def __init__(self, table: torch.Tensor, rate: float) -> None:
+        self.table, self._rate = table, rate
+        self._squares = torch.full((len(table),), 1e-6, device=table.device)
+
+    def step(self, rows: torch.Tensor, gradient: torch.Tensor) -> None:
+        """`rows` are distinct. `gradient` is overwritten."""
+        squares = self._squares[rows] + torch.linalg.vector_norm(gradient, dim=1).square()
+        self._squares[rows] = squares
+        self.table.index_add_(0, rows, gradient.mul_((-self._rate * squares.rsqrt())[:, None]))
+
+
+class SampledSoftmax:
+    """Cross-entropy against the uniform distribution over a set's members.
+
+    The softmax runs over a batch's own members and a uniform sample of the others, weighted to stand for them all.
+    """
+
+    def __init__(
+        self, sets: sparse.csr_array, dim: int, rate: float, rng: np.random.Generator, device: torch.device
+    ) -> None:
+        self._targets, self._rng, self._device = scaled_rows(sets), rng, device
+        start = rng.standard_normal((sets.shape[1], dim), np.float32) * np.float32(2 / dim**0.5)
+        self.outputs = RowAdagrad(torch.from_numpy(start).to(device), rate)
+
+    def start(self) -> torch.Tensor:
+        """Inputs that already score their own members highest: a random projection of each set."""
+        return torch.from_numpy(scaled_rows(self._targets, 2) @ self.outputs.table.cpu().numpy()).to(self._device)
+
+    def batches(self, epochs: int, description: str) -> Iterator[Indices]:
+        size = self._targets.shape[0]
+        per_epoch = -(-size // BATCH)
+        epochs *= max(MIN_STEPS // (8 * per_epoch), 1)
+        with progress(description, epochs * size) as advance:
+            for _ in range(epochs):
+                for rows in np.array_split(self._rng.permutation(size), per_epoch):
+                    yield rows
+                    advance(len(rows))
+
+    def step(self, rows: Indices, hidden: torch.Tensor) -> torch.Tensor:
+        """Update the outputs for these sets, and return the gradient of the summed loss for `hidden`."""
+        columns, of_hidden, of_outputs = self.gradients(rows, hidden)
+        self.outputs.step(columns, of_outputs)
+        return of_hidden
+
+    def gradients(self, rows: Indices, hidden: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """The outputs used, and the gradients for `hidden` and for those outputs."""
+        targets = self._targets[rows]
+        members, at = np.unique(targets.indices, return_inverse=True)
+        others = targets.shape[1] - len(members)
+        drawn = self._rng.choice(others, min(SAMPLED, others), replace=False)
+        drawn += np.searchsorted(members - np.arange(len(members)), drawn, side="right")  # skip over the members
+        columns, entries, shares = (
+            torch.from_numpy(array).to(self._device)
+            for array in (
+                np.concatenate([members, drawn], dtype=np.int64),
+                row_of_entries(targets) * np.int64(len(members) + len(drawn)) + at,
+                targets.data,
+            )
+        )
+        outputs = self.outputs.table.index_select(0, columns)
+        logits = hidden @ outputs.T
+        if len(drawn):
+            logits[:, len(members) :] += np.log(others / len(drawn))
+        errors = logits.softmax(dim=1)
+        errors.view(-1)[entries] -= shares
+        return columns, errors @ outputs, errors.T @ hidden

@@ -1,0 +1,69 @@
+"""What readers state, before ids are resolved. Several files merge by writing to one draft."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from ontoembed.ontology.columns import TEXT, Texts, texts
+
+_BUFFERED_ROWS = 50_000
+
+
+class Rows:
+    """A growing table of text. `add` takes one row; `extend` takes columns, and is much the faster."""
+
+    def __init__(self, *columns: str) -> None:
+        self._schema = pa.schema(dict.fromkeys(columns, TEXT))
+        self._batches: list[pa.RecordBatch] = []
+        self._buffer: list[tuple[str, ...]] = []
+
+    def add(self, *row: str) -> None:
+        self._buffer.append(row)
+        if len(self._buffer) >= _BUFFERED_ROWS:
+            self._flush()
+
+    def extend(self, *columns: Texts | Sequence[str] | str) -> None:
+        """A single string stands for a column that repeats it."""
+        self._flush()
+        size = next(len(column) for column in columns if not isinstance(column, str))
+        arrays = [pa.repeat(pa.scalar(c, TEXT), size) if isinstance(c, str) else texts(c) for c in columns]
+        self._batches.append(pa.record_batch(arrays, schema=self._schema))
+
+    def table(self) -> pa.Table:
+        self._flush()
+        return pa.Table.from_batches(self._batches, self._schema)
+
+    def _flush(self) -> None:
+        if self._buffer:
+            rows, self._buffer = self._buffer, []
+            self.extend(*zip(*rows, strict=True))
+
+
+class Draft:
+    """Statements about ids, in any order and with repeats. `build` applies the rules that all formats share."""
+
+    def __init__(self) -> None:
+        self.concepts = Rows("id")
+        """Declared classes. Both ends of an edge become concepts too."""
+        self.obsolete = Rows("id")
+        self.alt_ids = Rows("id", "old")
+        self.replacements = Rows("old", "id")
+        self.edges = Rows("subject", "relation", "target")
+        self.labels = Rows("id", "text", "language")
+        self.definitions = Rows("id", "text", "language")
+        self.synonyms = Rows("id", "text", "scope", "kind")
+        """`scope` is one of `SCOPES`; `kind` is the synonym's type, or empty."""
+        self.xrefs = Rows("id", "text")
+        self.types = Rows("id", "text")
+        self.relation_names = Rows("relation", "text")
+        self.sources: list[dict[str, str]] = []
+        """One entry per input; a reader adds the `version` that it finds to the last."""
+        self.imports: list[str] = []
+        """What the source being read asks to import."""
+        self.skipped: Counter[str] = Counter()
+        """How many statements of each kind gave nothing."""
+        self.warnings: list[str] = []
+
+    def warn(self, place: str, message: str) -> None:
+        self.warnings.append(f"{place}: {message}")

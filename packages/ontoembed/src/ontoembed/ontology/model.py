@@ -1,0 +1,149 @@
+"""The `Ontology`: concepts by row number, their texts, and their edges."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from ontoembed.ontology.columns import TEXT, Indices, Texts, positions, texts, to_numpy
+from ontoembed.ontology.ids import as_typed, compact
+from ontoembed.support.errors import NotFoundError
+
+IS_A = "is_a"
+SCOPES = ("EXACT", "NARROW", "BROAD", "RELATED")
+ATTACHED = ("synonyms", "aliases", "xrefs", "types")
+"""The tables whose rows each belong to one concept."""
+
+
+def _no_rows(**more: pa.DataType) -> pa.Table:
+    return pa.schema({"concept": pa.int32(), "text": TEXT, **more}).empty_table()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ontology:
+    """Concepts are numbered by their row in `concepts`; every other table and array refers to these numbers."""
+
+    concepts: pa.Table
+    """id, label, definition. A missing text is empty."""
+    edges: Indices = field(default_factory=lambda: np.empty((0, 3), np.int32))
+    """(edges, 3): subject, position in `relations`, target. Distinct, sorted, and without self loops."""
+    relations: tuple[str, ...] = (IS_A,)
+    """`is_a` is always the first."""
+    relation_names: dict[str, list[str]] = field(default_factory=dict)
+    """The other ids, shorthands and labels of each relation."""
+    synonyms: pa.Table = field(default_factory=lambda: _no_rows(scope=pa.int8()))
+    """concept, text, scope (a position in `SCOPES`)."""
+    aliases: pa.Table = field(default_factory=_no_rows)
+    """concept, text (an old id)."""
+    xrefs: pa.Table = field(default_factory=_no_rows)
+    """concept, text (an id in another vocabulary)."""
+    types: pa.Table = field(default_factory=_no_rows)
+    """concept, text (a semantic type or a namespace)."""
+    info: dict[str, Any] = field(default_factory=dict)
+    """As JSON: the `sources`, and what reading them `skipped` and gave `warnings` of."""
+
+    @classmethod
+    def of_ids(cls, ids: Iterable[str], labels: Iterable[str] | None = None) -> "Ontology":
+        """Distinct ids without edges, for vectors that do not come from an ontology."""
+        column = texts(ids)
+        blank = texts([""] * len(column))
+        return cls(pa.table({"id": column, "label": blank if labels is None else texts(labels), "definition": blank}))
+
+    def __len__(self) -> int:
+        return int(self.concepts.num_rows)
+
+    def __repr__(self) -> str:
+        return f"<Ontology of {len(self):,} concepts and {len(self.edges):,} edges>"
+
+    def column(self, name: str) -> Texts:
+        """`id`, `label` or `definition` of every concept."""
+        return texts(self.concepts[name])
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return list(self.concepts["id"].to_pylist())
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return list(self.concepts["label"].to_pylist())
+
+    def indices(self, ids: Iterable[str] | Texts) -> Indices:
+        """The row of each id, old id, PURL or `GO_0008150`; -1 where there is none."""
+        wanted = texts(ids)
+        known = pa.concat_arrays([self.column("id"), texts(self.aliases["text"])])
+        found = positions(wanted, known)
+        if len(missing := np.flatnonzero(found < 0)):
+            found[missing] = positions(as_typed(wanted.take(missing)), known)
+        return np.concatenate([np.arange(len(self)), to_numpy(self.aliases["concept"]), [-1]])[found]
+
+    def relation(self, name: str) -> int:
+        """The position in `relations` of a relation given by id, shorthand or label."""
+        if name in self.relations:
+            return self.relations.index(name)
+        key = relation_key(name)
+        for position, relation in enumerate(self.relations):
+            if key in map(relation_key, [relation, *self.relation_names.get(relation, ())]):
+                return position
+        raise NotFoundError(f"The ontology has no relation '{name}'. It has: {', '.join(self.relations)}.")
+
+    def chosen_relations(self, names: Iterable[str] | None) -> list[str]:
+        """`is_a` and the named relations, or all. One name may list several, separated by commas."""
+        if names is None:
+            return list(self.relations)
+        parts = [part.strip() for name in ([names] if isinstance(names, str) else names) for part in name.split(",")]
+        return [self.relations[position] for position in sorted({0, *map(self.relation, parts)})]
+
+    def matrix(self, relations: Iterable[str] | None = None) -> sparse.csr_array:
+        """Boolean (subject, target) of the given relations, or of all."""
+        edges = self.edges
+        if relations is not None:
+            edges = edges[np.isin(edges[:, 1], [self.relation(name) for name in relations])]
+        return sparse.csr_array((np.ones(len(edges), bool), (edges[:, 0], edges[:, 2])), shape=(len(self), len(self)))
+
+    @cached_property
+    def parents(self) -> sparse.csr_array:
+        """Boolean (child, parent)."""
+        return self.matrix([IS_A])
+
+    @cached_property
+    def graph(self) -> sparse.csr_array:
+        """Boolean and symmetric: the pairs that any edge joins."""
+        directed = self.matrix()
+        return sparse.csr_array(directed + directed.T)
+
+    def subtree(self, roots: Sequence[int] | Indices) -> Indices:
+        """The rows of `roots` and of all their `is_a` descendants, in order."""
+        from scipy.sparse import csgraph
+
+        depths = csgraph.dijkstra(self.parents.T, indices=roots, unweighted=True, min_only=True)
+        return np.flatnonzero(np.isfinite(depths))
+
+    def subset(self, rows: Indices) -> "Ontology":
+        """The given distinct concepts, in the given order, with the edges among them."""
+        new = np.full(len(self), -1, np.int32)
+        new[rows] = np.arange(len(rows))
+        edges = np.column_stack([new[self.edges[:, 0]], self.edges[:, 1], new[self.edges[:, 2]]])
+        tables = {}
+        for name in ATTACHED:
+            table = getattr(self, name)
+            table = table.set_column(0, "concept", pa.array(new[to_numpy(table["concept"])]))
+            tables[name] = table.filter(pc.greater_equal(table["concept"], 0))
+        edges = distinct_edges(edges[(edges >= 0).all(axis=1)])
+        return replace(self, concepts=self.concepts.take(rows), edges=edges, **tables)
+
+
+def relation_key(name: str) -> str:
+    """Equal for the spellings of one name: `has role` and `has_role`, a CURIE and its PURL."""
+    return str(compact(texts([name]))[0].as_py()).casefold().replace(" ", "_").replace(":", "_")
+
+
+def distinct_edges(edges: Indices) -> Indices:
+    edges = edges[np.lexsort(edges.T[::-1])].astype(np.int32)
+    fresh = np.ones(len(edges), bool)
+    fresh[1:] = (edges[1:] != edges[:-1]).any(axis=1)
+    return edges[fresh]

@@ -1,0 +1,11 @@
+"""Keeps users' text as text in tab-separated files."""
+
+import re
+
+_BREAKS = re.compile(r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
+
+
+def as_text(cell: str) -> str:
+    """On one line, and behind an apostrophe where a spreadsheet would take it for a formula or an open quote."""
+    cell = _BREAKS.sub(" ", cell)
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@", '"')) else cell
