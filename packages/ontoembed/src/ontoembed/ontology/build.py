@@ -1,7 +1,5 @@
 """Draft to `Ontology`: the rules on old ids, edges and labels that hold for every format."""
 
-from collections import Counter
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,13 +7,14 @@ import pyarrow.compute as pc
 from ontoembed.ontology.columns import TEXT, Indices, Mask, Texts, positions, texts, to_numpy
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.ids import compact
+from ontoembed.ontology.mappings import apply_mappings
 from ontoembed.ontology.model import IS_A, SCOPES, Ontology, distinct_edges
 
 _STRUCTURE_KINDS = r"(?i)(^|[#/:])(smiles|inchi|inchikey|formula)$"
 
 
 def build(draft: Draft) -> Ontology:
-    skipped = Counter(draft.skipped)
+    skipped = draft.skipped
     stated = draft.edges.table()
     alt_ids, replacements = draft.alt_ids.table(), draft.replacements.table()
     columns = [draft.concepts.table()["id"], draft.obsolete.table()["id"], stated["subject"], stated["target"]]
@@ -25,6 +24,9 @@ def build(draft: Draft) -> Ontology:
     obsolete = _mask(retired, len(names))
     live = _mask(declared, len(names)) & ~obsolete
     current = _current_ids(live, obsolete, *old_ids)
+    own = current == np.arange(len(names))
+    current = apply_mappings(draft, names, current, declared)
+    live &= current == np.arange(len(names))
 
     # An obsolete term's own edges are not its successor's.
     subjects, targets = np.where(obsolete[subjects], -1, current[subjects]), current[targets]
@@ -34,6 +36,10 @@ def build(draft: Draft) -> Ontology:
     size = int(is_concept.sum())
     row = np.append(np.where(is_concept, np.cumsum(is_concept) - 1, -1), -1).astype(np.int32)  # row[-1] is -1
     ids = names.filter(is_concept)
+    owner = np.append(np.where(own, row[current], -1), -1).astype(np.int32)
+    labels = draft.labels.table()
+    joined = _attached(labels, names, np.where(row < 0, owner, -1))
+    draft.synonyms.extend(ids.take(joined["concept"]), joined["text"], "EXACT", "")
 
     used = texts(stated["relation"].filter(kept))
     relations = (IS_A, *sorted(set(pc.unique(used).to_pylist()) - {IS_A}))
@@ -46,7 +52,7 @@ def build(draft: Draft) -> Ontology:
     synonyms = draft.synonyms.table()
     kinds = pc.dictionary_encode(texts(synonyms["kind"]))
     is_structure = to_numpy(pc.match_substring_regex(kinds.dictionary, _STRUCTURE_KINDS))[to_numpy(kinds.indices)]
-    synonyms = _attached(synonyms.drop_columns("kind").filter(~is_structure), ids)
+    synonyms = _attached(synonyms.drop_columns("kind").filter(~is_structure), names, owner)
     synonyms = synonyms.set_column(2, "scope", pc.index_in(synonyms["scope"], texts(SCOPES)).cast(pa.int8()))
     is_alias = (row[current] >= 0) & ~is_concept
 
@@ -58,8 +64,8 @@ def build(draft: Draft) -> Ontology:
         concepts=pa.table(
             {
                 "id": ids,
-                "label": _preferred(_attached(draft.labels.table(), ids), size),
-                "definition": _preferred(_attached(draft.definitions.table(), ids), size),
+                "label": _preferred(_attached(labels, names, row), size),
+                "definition": _preferred(_attached(draft.definitions.table(), names, owner), size),
             }
         ),
         edges=distinct_edges(edges),
@@ -67,8 +73,8 @@ def build(draft: Draft) -> Ontology:
         relation_names=relation_names,
         synonyms=_distinct(synonyms),
         aliases=pa.table({"concept": row[current[is_alias]], "text": names.filter(is_alias)}),
-        xrefs=_distinct(_attached(draft.xrefs.table(), ids)),
-        types=_distinct(_attached(draft.types.table(), ids)),
+        xrefs=_distinct(_attached(draft.xrefs.table(), names, owner)),
+        types=_distinct(_attached(draft.types.table(), names, owner)),
         info={
             "sources": draft.sources,
             "dangling": int((is_concept & ~live).sum()),
@@ -107,9 +113,9 @@ def _current_ids(
     return np.where(final[step], step, -1)[:-1]
 
 
-def _attached(table: pa.Table, ids: Texts) -> pa.Table:
+def _attached(table: pa.Table, names: Texts, owner: Indices) -> pa.Table:
     """The rows that say something about a concept, with its number in place of its id."""
-    rows = positions(compact(texts(table["id"])), ids)
+    rows = owner[positions(compact(texts(table["id"])), names)]
     return table.set_column(0, "concept", pa.array(rows)).filter(
         (rows >= 0) & to_numpy(pc.not_equal(table["text"], ""))
     )

@@ -57,6 +57,8 @@ class Draft:
         self.xrefs = Rows("id", "text")
         self.types = Rows("id", "text")
         self.relation_names = Rows("relation", "text")
+        self.mappings = Rows("subject", "subject_iri", "target", "target_iri", "use")
+        """Between vocabularies. `use` is `join` to make one concept of the two, else `xref`."""
         self.sources: list[dict[str, str]] = []
         """One entry per input; a reader adds the `version` that it finds to the last."""
         self.imports: list[str] = []
