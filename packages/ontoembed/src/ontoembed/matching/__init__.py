@@ -1,0 +1,1 @@
+"""Text to concepts: finds names in running text, and links given mentions."""

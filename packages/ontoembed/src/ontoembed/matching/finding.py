@@ -1,0 +1,140 @@
+"""Finds the longest names in running text."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ontoembed.matching import abbreviations
+from ontoembed.matching.context import Context
+from ontoembed.matching.lexicon import Lexicon, Sense
+from ontoembed.matching.spelling import plain
+
+_REMEMBERED_PHRASES = 200_000
+_REMEMBERED_ABBREVIATIONS = 500
+
+
+class Match(NamedTuple):
+    """`text` is what stands from `start` to `end` (exclusive), counted in code points."""
+
+    start: int
+    end: int
+    text: str
+    id: str
+    label: str
+    score: float
+
+
+class Meaning(NamedTuple):
+    """The best senses of a phrase. Several concepts are a tie, with the likeliest first."""
+
+    concepts: tuple[int, ...]
+    score: float
+    lead: str
+    trail: str
+
+
+Span = tuple[int, int, Meaning]
+Glossary = dict[str, Meaning | None]
+"""The abbreviations that a document has defined. None where the long form is no concept."""
+
+
+class Finder:
+    def __init__(self, lexicon: Lexicon, context: Context) -> None:
+        self._lexicon, self._context = lexicon, context
+        self._meanings: dict[str, list[Meaning]] = {}
+
+    def find(self, texts: Sequence[str], glossaries: Iterable[Glossary]) -> Iterator[list[Match]]:
+        """The matches of each text. All are scanned at once; each one's glossary is read, and added to."""
+        spans = self._longest("\0".join(texts))
+        starts = [span[0] for span in spans]
+        offset = first = 0
+        for text, glossary in zip(texts, glossaries, strict=False):
+            last = bisect_left(starts, offset + len(text), first)
+            own = [(start - offset, end - offset, meaning) for start, end, meaning in spans[first:last]]
+            yield self._settled(text, self._with_abbreviations(text, own, glossary))
+            offset, first = offset + len(text) + 1, last
+
+    def _longest(self, text: str) -> list[Span]:
+        if len(self._meanings) > _REMEMBERED_PHRASES:
+            self._meanings = {}
+        remembered, spans, free = self._meanings, [], 0
+        for start, end, key in zip(*self._lexicon.index.scan(text), strict=True):
+            if start < free:
+                continue
+            phrase = text[start:end]
+            if (meanings := remembered.get(phrase)) is None:
+                meanings = remembered[phrase] = self._read(phrase, key)
+            for meaning in meanings:
+                if meaning.lead or meaning.trail:
+                    if start - len(meaning.lead) < free or not _has_edges(text, start, end, meaning):
+                        continue
+                    start, end = start - len(meaning.lead), end + len(meaning.trail)
+                spans.append((start, end, meaning))
+                free = end
+                break
+        return spans
+
+    def _read(self, phrase: str, key: int) -> list[Meaning]:
+        """One meaning for each way that the phrase may be bracketed or signed, the longest first."""
+        groups: dict[tuple[str, str], list[Sense]] = {}
+        for sense in self._lexicon.senses(phrase, key) if "\0" not in phrase else ():
+            if sense.evident:
+                groups.setdefault((sense.lead, sense.trail), []).append(sense)
+        meanings = []
+        for (lead, trail), senses in groups.items():
+            best = max(sense.score for sense in senses)
+            tied = self._context.by_prominence({sense.concept for sense in senses if sense.score == best})
+            meanings.append(Meaning(tuple(tied), round(best, 3), lead, trail))
+        return sorted(meanings, key=lambda meaning: (-len(meaning.lead + meaning.trail), meaning.lead, meaning.trail))
+
+    def _with_abbreviations(self, text: str, spans: list[Span], glossary: Glossary) -> list[Span]:
+        """From its definition on, an abbreviation means what its long form does, and nothing else."""
+        uses: dict[int, tuple[int, Meaning | None]] = {}
+
+        def use(short: str, since: int) -> None:
+            meaning = glossary[short]
+            for start in abbreviations.occurrences(short, text, since):
+                uses[start] = max(uses.get(start, (0, None))[0], start + len(short)), meaning
+
+        for short in glossary:
+            use(short, 0)
+        for short, start, end in abbreviations.definitions(text):
+            at = bisect_left(spans, (end,)) - 1
+            meaning = spans[at][2] if at >= 0 and spans[at][0] <= start and spans[at][1] == end else None
+            for form in abbreviations.forms_of(short):
+                glossary.pop(form, None)
+                glossary[form] = meaning if meaning and self._lexicon.allows(form, meaning.concepts[0]) else None
+                use(form, end)
+        for short in list(glossary)[:-_REMEMBERED_ABBREVIATIONS]:
+            del glossary[short]
+        if not uses:
+            return spans
+        merged = [*((start, end, meaning) for start, (end, meaning) in uses.items()), *spans]
+        merged.sort(key=lambda span: (span[0], -span[1]))
+        kept, free = [], 0
+        for start, end, meaning in merged:
+            if start >= free:
+                free = end
+                if meaning:
+                    kept.append((start, end, meaning))
+        return kept
+
+    def _settled(self, text: str, spans: list[Span]) -> list[Match]:
+        chosen = {}
+        if ties := {meaning.concepts for _, _, meaning in spans if len(meaning.concepts) > 1}:
+            support = self._context.support(m.concepts[0] for _, _, m in spans if len(m.concepts) == 1)
+            chosen = {tie: max(tie, key=lambda concept: self._context.fit(concept, support)) for tie in ties}
+        described = self._lexicon.described
+        return [
+            Match(start, end, text[start:end], *described(chosen.get(concepts, concepts[0])), score)
+            for start, end, (concepts, score, _, _) in spans
+        ]
+
+
+def _has_edges(text: str, start: int, end: int, meaning: Meaning) -> bool:
+    after = end + len(meaning.trail)
+    if meaning.trail.endswith("-") and text[after : after + 1].isalnum():
+        return False  # a hyphen, not a charge
+    if meaning.lead.startswith("-") and text[start - len(meaning.lead) - 1 : start - len(meaning.lead)].isalnum():
+        return False
+    return plain(text[start - len(meaning.lead) : start]) == meaning.lead and plain(text[end:after]) == meaning.trail

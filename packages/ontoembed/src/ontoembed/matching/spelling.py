@@ -1,0 +1,121 @@
+"""Decides whether a stretch of text is a way to write a name, and how close a way."""
+
+import re
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from ontoembed.matching.everyday import COMMON_WORDS, FUNCTION_WORDS
+from ontoembed.matching.folding import fold
+
+SAME, OTHER_CASE, OTHER_PUNCTUATION, INFLECTED = 0.0, 0.002, 0.004, 0.08
+"""What each difference takes off the score."""
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_EDGES = re.compile(r"([\W_]*)(.*[^\W_])(.*)", re.DOTALL)
+_POSSESSIVE = re.compile(r"(?<=[^\W\d_]{2})(?:'[sS]\b|(?<=s)'(?= ))")
+_STOP = re.compile(r"[^\w \r\n'-]|\n\s*\n| - ")
+_SPELLING = re.compile(r"[ao](?=e.)|(?<=..o)u(?=r)")
+_BRACKETS = str.maketrans("[]{}", "()()")
+_ENDINGS = [
+    *[("", "s"), ("y", "ies"), ("s", "ses"), ("x", "xes"), ("ch", "ches"), ("sh", "shes"), ("o", "oes")],
+    *[("sis", "ses"), ("a", "ae"), ("ium", "ia"), ("lum", "la"), ("llus", "lli"), ("eus", "ei"), ("gus", "gi")],
+    *[("bus", "bi"), ("ulus", "uli"), ("olus", "oli"), ("ccus", "cci")],
+]
+_NOT_PLURAL = frozenset({"aids", "news", "lens", "means", "odds", "mars", "pons", "arts", "bias", "does", "axes"})
+
+
+class Phrase(NamedTuple):
+    """A name or a mention, taken apart."""
+
+    lead: str
+    """Brackets and signs before the first word, as in (+)-catechin."""
+    core: str
+    trail: str
+    cased: tuple[str, ...]
+    """Runs of letters, and runs of digits."""
+    words: tuple[str, ...]
+    """The same in lower case and American spelling."""
+    stops: frozenset[str]
+    """The punctuation that parts words more than a hyphen does."""
+
+
+@lru_cache(maxsize=1 << 14)
+def parse(text: str) -> Phrase:
+    parts = _EDGES.fullmatch(plain(text))
+    lead, core, trail = parts.groups() if parts else ("", "", "")
+    cased = tuple(_WORD.findall(_POSSESSIVE.sub("", core) if "'" in core else core))
+    return Phrase(_edge(lead), core, _edge(trail), cased, tuple(map(_american, cased)), frozenset(_STOP.findall(core)))
+
+
+def plain(text: str) -> str:
+    """Folded, with one kind of bracket."""
+    return fold(text).translate(_BRACKETS)
+
+
+def difference(written: Phrase, name: Phrase) -> float | None:
+    """What the score loses when `name` is written so; None if it is not that name. Edges are not compared."""
+    if written.core == name.core:
+        return SAME
+    if not written.stops <= name.stops:  # "sodium, chloride" is a list
+        return None
+    if written.core.lower() == name.core.lower():
+        return OTHER_CASE
+    if written.words == name.words:
+        return OTHER_PUNCTUATION
+    if len(written.words) == len(name.words) and all(map(same_noun, written.words, name.words)):
+        return INFLECTED
+    if not same_noun(ours := "".join(written.words), theirs := "".join(name.words)) or not _may_join(written, name):
+        return None
+    return OTHER_PUNCTUATION if ours == theirs else INFLECTED
+
+
+def same_noun(one: str, other: str) -> bool:
+    """Whether two words are equal, or a singular and its plural."""
+    if one == other:
+        return True
+    if min(len(one), len(other)) < 3 or one in FUNCTION_WORDS or other in FUNCTION_WORDS:
+        return False
+    return _is_plural(one, other) or _is_plural(other, one)
+
+
+def is_symbol(phrase: Phrase) -> bool:
+    """Whether case is part of the name: ATP, NaCl, Mg."""
+    letters = "".join(word for word in phrase.cased if word.isalpha())
+    return len(letters) <= 2 or (len(letters) <= 6 and not letters[1:].islower() and letters != letters.lower())
+
+
+def is_everyday(phrase: Phrase, among: frozenset[str] = COMMON_WORDS) -> bool:
+    word = phrase.core.lower()
+    return word in among or (among is COMMON_WORDS and word.removesuffix("s") in among)
+
+
+def _is_plural(singular: str, plural: str) -> bool:
+    return plural not in _NOT_PLURAL and any(
+        singular.endswith(one) and plural == singular.removesuffix(one) + many for one, many in _ENDINGS
+    )
+
+
+def _may_join(written: Phrase, name: Phrase) -> bool:
+    """Yes for "beta blocker" and "betablocker"; no for "an ion" and "anion", or for 1,2- and 12-."""
+    if [w for w in written.words if w.isdigit()] != [w for w in name.words if w.isdigit()]:
+        return False
+    if sum(map(len, written.words)) < 6:
+        return False
+    if " " not in written.core:
+        return True
+    shared = set(accumulate(map(len, name.words), initial=0))
+    ends = list(accumulate(map(len, written.words)))
+    for word, following, end in zip(written.words, written.words[1:], ends, strict=False):
+        if end not in shared and any(part in FUNCTION_WORDS or len(part) < 2 for part in (word, following)):
+            return False
+    return True
+
+
+def _american(word: str) -> str:
+    word = word.lower()
+    return word if len(word) < 5 else _SPELLING.sub("", word).replace("ph", "f").replace("z", "s")
+
+
+def _edge(text: str) -> str:
+    return "".join(character for character in text if character in "()+-±/'") if text.strip("'/ ") else ""
