@@ -11,6 +11,15 @@ SSSOM_COLUMNS = ("subject_id", "predicate_id", "object_id")
 
 
 @dataclass(frozen=True)
+class LoadSettings:
+    """The options of `load_ontology` that hold for every format."""
+
+    download: bool = setting(False, "Fetch inputs that are URLs or OBO Foundry names (go, hp), once.")
+    reason: bool = setting(False, "Add the parents that a reasoner infers. Needs owlready2 and Java.")
+    label_language: str = setting("en", "Prefer labels and definitions in this language.")
+
+
+@dataclass(frozen=True)
 class SssomSettings:
     join: bool = setting(True, "Make one concept of those that a mapping calls the same.")
 
