@@ -1,5 +1,6 @@
 """Exact nearest neighbours: through FAISS for dense vectors, by a sparse product for sparse ones."""
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -22,14 +23,43 @@ def nearest(vectors: Vectors, queries: Vectors, count: int, metric: str = "cosin
     import faiss  # late, because on macOS its OpenMP clashes with torch's
 
     cosine = metric == "cosine"
-    queries = unit(queries) if cosine else np.ascontiguousarray(queries, np.float32)
+    queries = prepared(queries, metric)
     best = faiss.ResultHeap(len(queries), count, keep_max=cosine)
-    for start, block in blocks(vectors, max(_BLOCK_VALUES // vectors.shape[1], 1)):
-        points = unit(block) if cosine else np.ascontiguousarray(block, np.float32)
+    for start, points in prepared_blocks(vectors, metric):
         found, rows = _knn(queries, points, min(count, len(points)), cosine)
         best.add_result(found, rows + start)
     best.finalize()
-    return (best.D if cosine else -np.sqrt(np.maximum(best.D, 0))), best.I
+    return scores_of(best.D, metric), best.I
+
+
+def gathered(vectors: Vectors, rows: Indices) -> Vectors:
+    """These rows, with zeros for -1. No copy is made if they are all the rows in order."""
+    if np.array_equal(rows, np.arange(vectors.shape[0])):
+        return vectors
+    known = np.flatnonzero(rows >= 0)
+    ones = np.ones(len(known), np.float32)
+    return sparse.csr_array((ones, (known, rows[known])), shape=(len(rows), vectors.shape[0])) @ vectors
+
+
+def directions(vectors: Vectors) -> Vectors:
+    """Rows of length 1, dense or sparse as they came."""
+    return scaled_rows(vectors, 2) if sparse.issparse(vectors) else unit(vectors)
+
+
+def prepared(vectors: Dense, metric: str) -> Dense:
+    """As FAISS takes them: contiguous float32, and for the cosine of length 1."""
+    return np.ascontiguousarray(unit(vectors) if metric == "cosine" else vectors, np.float32)
+
+
+def prepared_blocks(vectors: Dense, metric: str) -> Iterator[tuple[int, Dense]]:
+    """Each block with its first row. Memory-mapped vectors are never in memory as a whole."""
+    for start, block in blocks(vectors, max(_BLOCK_VALUES // vectors.shape[1], 1)):
+        yield start, prepared(block, metric)
+
+
+def scores_of(found: Dense, metric: str) -> Dense:
+    """From FAISS's inner products or squared distances."""
+    return found if metric == "cosine" else -np.sqrt(np.maximum(found, 0))
 
 
 def _knn(queries: Dense, points: Dense, count: int, cosine: bool) -> Any:

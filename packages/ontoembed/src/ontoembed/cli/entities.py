@@ -1,0 +1,45 @@
+import json
+import logging
+from pathlib import Path
+from typing import Any
+
+import click
+
+import ontoembed
+from ontoembed.cli import _shared
+from ontoembed.embedding.folder import FORMAT
+from ontoembed.support.errors import OutputError
+
+log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.argument("model")
+@click.argument("annotations")
+@click.option(
+    "--weighting", type=click.Choice(["mean", "ic"]), default="mean", help="ic: rare terms count more. [mean]"
+)
+@click.option("--evidence", multiple=True, metavar="CODES", help="Use only these evidence codes, as in EXP,IDA.")
+@click.option("--exclude-evidence", multiple=True, metavar="CODES", help="Skip these evidence codes, as in IEA,ND.")
+@click.option("--aspect", multiple=True, metavar="LETTERS", help="Use only these aspects, as in P,F.")
+@click.option("-o", "--output", metavar="MODEL", help="The new model folder. [default: NAME.entities.model]")
+@_shared.as_json
+def command(model: str, annotations: str, output: str | None, as_json: bool, **options: Any) -> None:
+    """Embed genes, diseases or patients from their terms.
+
+    ANNOTATIONS is a GAF or HPOA file, or a table of entity and term id. --json lists all that was left out.
+    """
+    from ontoembed.embedding.entities import embed_entities
+
+    output = output or f"{Path(annotations).name.partition('.')[0]}.entities.model"
+    if Path(output).resolve() == Path(model).resolve():
+        raise OutputError(f"{output} holds the terms' vectors, which would be lost. Name a new folder.")
+    FORMAT.check_target(output)
+    entities = embed_entities(ontoembed.load(model), annotations, **options)
+    entities.save(output)
+    report = entities.info["annotations"]
+    skipped = ", ".join(f"{count:,} ({reason})" for reason, count in report["skipped"].items()) or "none"
+    log.info(f"Read {report['rows']:,} annotations; skipped {skipped}; old ids resolved: {len(report['old_ids']):,}.")
+    log.info(f"Saved the vectors of {len(entities):,} entities to {output}.")
+    if as_json:
+        click.echo(json.dumps({"entities": len(entities), **report}, ensure_ascii=False))

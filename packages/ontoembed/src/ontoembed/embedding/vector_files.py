@@ -1,0 +1,108 @@
+"""Reads the vector files of other tools: .npz, and word2vec text or binary, told apart by their content."""
+
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from ontoembed.embedding.search import Vectors
+from ontoembed.matrices import Dense
+from ontoembed.readers.source import Source
+from ontoembed.support.errors import InputError
+
+MAX_LINE_BYTES = 1 << 22
+_SAVE_NPZ = "Save it with numpy.savez(path, ids=numpy.array(ids, dtype=str), vectors=matrix)."
+_FORMATS = "Give an .npz of `ids` and `vectors`, or a word2vec file."
+
+
+def read_vectors(source: Source) -> tuple[list[str], Vectors]:
+    """The ids and their float32 vectors, as the file has them."""
+    if not source.path.is_file():
+        raise InputError(f"{source} {'is not a file' if source.path.exists() else 'does not exist'}. {_FORMATS}")
+    with source.path.open("rb") as file:
+        is_zip = file.read(4) == b"PK\x03\x04"
+    with np.errstate(over="ignore"):  # what overflows is refused as infinite
+        return _npz(source) if is_zip else _word2vec(source)
+
+
+def _npz(source: Source) -> tuple[list[str], Vectors]:
+    try:
+        with source.path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+            if "ids" not in stored or not ("vectors" in stored or "indptr" in stored):
+                raise InputError(f"{source} holds {', '.join(stored)}, not ids and vectors. {_SAVE_NPZ}")
+            ids = stored["ids"].astype(str)
+            vectors = stored["vectors"] if "vectors" in stored else sparse.csr_array(sparse.load_npz(source.path))
+        vectors = vectors.astype(np.float32, casting="same_kind", copy=False)
+        if isinstance(vectors, sparse.csr_array):
+            vectors.check_format()
+    except (ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(f"{source} cannot be read: {str(error).rstrip('.')}. {_SAVE_NPZ}") from error
+    if vectors.ndim != 2 or ids.shape != vectors.shape[:1]:
+        raise InputError(f"{source} has ids of shape {ids.shape} and vectors of {vectors.shape}. Give one row per id.")
+    return ids.tolist(), vectors
+
+
+def _word2vec(source: Source) -> tuple[list[str], Dense]:
+    with source.binary() as stream:
+        header, first = stream.readline(MAX_LINE_BYTES), stream.readline(MAX_LINE_BYTES)
+        count, dim = _shape(header.decode("utf-8-sig", "replace"))
+        if count and dim and not _is_text(first):
+            entries = list(_binary_entries(first + stream.read(), count, dim, source))
+        else:
+            with source.text() as lines:
+                entries = list(_text_entries(lines, source))
+    if not entries:
+        raise InputError(f"{source} holds no vectors. {_FORMATS}")
+    ids, rows = zip(*entries, strict=True)
+    return list(ids), np.stack(rows)
+
+
+def _shape(line: str) -> tuple[int, int]:
+    """The count and the dimension in a header; zeros for any other line."""
+    words = line.split()
+    return (int(words[0]), int(words[1])) if len(words) == 2 and all(map(str.isdecimal, words)) else (0, 0)
+
+
+def _is_text(line: bytes) -> bool:
+    numbers = line.split(maxsplit=1)[1:]
+    return not line.strip() or (bool(numbers) and all(32 <= byte < 127 or byte in b"\t\r\n" for byte in numbers[0]))
+
+
+def _text_entries(lines: Iterable[str], source: Source) -> Iterator[tuple[str, Dense]]:
+    """A file without a header, as GloVe writes it, takes its dimension from the first line."""
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    if (first := next(filled, None)) is None:
+        return
+    count, dim = _shape(first[1])
+    found = 0
+    for number, line in filled if dim else chain([first], filled):
+        key, *numbers = line.split()
+        try:
+            vector = np.array(numbers, np.float32)
+        except ValueError as error:
+            raise InputError(f"{source}, line {number}: {str(error)[:80]}. {_FORMATS}") from error
+        dim = dim or len(vector)
+        if len(vector) != dim or not dim:
+            raise InputError(f"{source}, line {number}: {len(vector)} numbers, not {dim or 'a vector'}. {_FORMATS}")
+        found += 1
+        yield key, vector
+    if count and found != count:
+        raise InputError(f"{source} announces {count:,} vectors and has {found:,}. Copy it again, or mend line 1.")
+
+
+def _binary_entries(data: bytes, count: int, dim: int, source: Source) -> Iterator[tuple[str, Dense]]:
+    start = 0
+    for entry in range(1, count + 1):
+        space = data.find(b" ", start)
+        if space < 0 or space + 1 + 4 * dim > len(data):
+            raise InputError(f"{source} ends within vector {entry:,} of {count:,}. Copy the whole file again.")
+        try:
+            yield data[start:space].decode().strip(), np.frombuffer(data, "<f4", dim, space + 1)
+        except UnicodeDecodeError as error:
+            raise InputError(f"{source}: the id of vector {entry:,} is not UTF-8. {_FORMATS}") from error
+        start = space + 1 + 4 * dim
+    if data[start:].strip():
+        raise InputError(f"{source} goes on after the {count:,} vectors of {dim} numbers that it announces. {_FORMATS}")

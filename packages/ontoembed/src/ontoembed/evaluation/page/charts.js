@@ -1,0 +1,87 @@
+"use strict";
+// The heading, the table and the box charts. Text enters the page only through `append`, never as markup.
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const whole = (number) => number.toLocaleString("en");
+
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+function showHeading() {
+  const name = data.sources.map((source) => source.name).join(", ") || "Ontology";
+  const { parents, relations, leaves } = data.held_out;
+  const held = parents + relations + leaves
+    ? `held out: ${whole(parents)} parents, ${whole(relations)} other edges, ${whole(leaves)} leaves`
+    : "nothing held out";
+  document.title = `${name}: ${document.title}`;
+  byId("title").append(name);
+  const seeds = `seed${data.seeds.length > 1 ? "s" : ""} ${data.seeds.join(", ")}`;
+  byId("facts").append([`${whole(data.concepts)} concepts`, `${whole(data.edges)} edges`, held, seeds].join(" · "));
+}
+
+function figureCell(result, { key, better }) {
+  if (!(key in result)) return html("td", {}, "–");
+  const values = data.results.filter((other) => key in other).map((other) => other[key]);
+  const best = better && values.length > 1 && result[key] === Math[better === "lower" ? "min" : "max"](...values);
+  const spread = key in result.spread ? ` ±${result.spread[key].toFixed(3)}` : "";
+  const bar = html("div", { class: "bar", style: `width: ${(100 * result[key]) / (Math.max(...values) || 1)}%` });
+  return html("td", best ? { class: "best" } : {}, result[key].toFixed(3), html("small", {}, spread), bar);
+}
+
+function showTable() {
+  const heads = data.columns.map(({ title, better, meaning }) =>
+    html("th", { title: meaning }, title, html("small", {}, better && `${better} is better`)));
+  const rows = data.results.map((result) =>
+    html("tr", {},
+      html("th", { scope: "row" }, result.name),
+      ...data.columns.map((column) => figureCell(result, column)),
+      html("td", {}, result.dim ? whole(result.dim) : "–"),
+      html("td", {}, "seconds" in result ? `${result.seconds.toFixed(1)} s` : "–")));
+  const head = html("tr", {}, html("th", {}, "Method"), ...heads, html("th", {}, "Dim"), html("th", {}, "Training"));
+  byId("figures").append(html("thead", {}, head), html("tbody", {}, ...rows));
+  const meanings = [
+    ...data.columns.map(({ title, meaning }) => [title, meaning]),
+    ["popularity", "A baseline without vectors: it ranks targets by how many training edges point to them."],
+    ["±", "The standard deviation over seeds and samples."],
+  ];
+  for (const [term, meaning] of meanings) byId("meanings").append(html("dt", {}, term), html("dd", {}, meaning));
+}
+
+function boxChart(boxes, top) {
+  const y = (distance) => 138 - (130 * distance) / top;
+  const parts = [svg("text", { x: 146, y: 166 }, "path distance")];
+  parts.push(svg("text", { transform: "translate(8 73) rotate(-90)" }, "cosine distance"));
+  for (let step = 0; step <= 4; step++) {
+    const at = y((top * step) / 4);
+    parts.push(svg("line", { class: "grid", x1: 42, x2: 250, y1: at, y2: at }));
+    parts.push(svg("text", { x: 27, y: at + 3 }, ((top * step) / 4).toFixed(1)));
+  }
+  boxes.forEach(([low, lower, median, upper, high], hop) => {
+    const x = 42 + ((hop + 0.5) * 208) / boxes.length;
+    parts.push(
+      svg("line", { x1: x, x2: x, y1: y(low), y2: y(high) }),
+      svg("rect", { x: x - 9, y: y(upper), width: 18, height: y(lower) - y(upper) },
+        svg("title", {}, `median ${median.toFixed(3)}`)),
+      svg("line", { class: "median", x1: x - 9, x2: x + 9, y1: y(median), y2: y(median) }),
+      svg("text", { x, y: 152 }, hop + 1));
+  });
+  return svg("svg", { viewBox: "0 0 252 170", role: "img", "aria-label": "Cosine distance by path distance" }, ...parts);
+}
+
+function showCharts() {
+  const results = data.results.filter((result) => result.cosine_distance_by_hop.length);
+  const top = 0.4 * Math.ceil(Math.max(0.1, ...results.flatMap((result) => result.cosine_distance_by_hop.flat())) / 0.4);
+  for (const { name, cosine_distance_by_hop: boxes } of results) {
+    byId("charts").append(html("figure", {}, html("figcaption", {}, name), boxChart(boxes, top)));
+  }
+}
+
+showHeading();
+showTable();
+showCharts();
