@@ -11,6 +11,7 @@ from ontoembed import hooks
 from ontoembed.embedding.model import Embedding
 from ontoembed.methods.builtin import DEFAULT_METHOD
 from ontoembed.ontology.model import Ontology
+from ontoembed.readers.builtin import LoadSettings
 from ontoembed.readers.loading import load_ontology
 from ontoembed.support.atomic import StrPath
 from ontoembed.support.errors import Error, SettingError
@@ -25,7 +26,8 @@ def train(ontology: Ontology | StrPath | Sequence[StrPath], method: str = DEFAUL
     `options` are the method's settings (`dim`, `seed` and its own) and those of the files' readers.
     """
     chosen: hooks.Method = hooks.registry.get("ontoembed_methods", method, "method")
-    of_readers = {name for reader in hooks.readers().values() for name in names_of(reader.settings)}
+    classes = [LoadSettings, *(reader.settings for reader in hooks.readers().values())]
+    of_readers = {name for settings in classes for name in names_of(settings)}
     reading = {name: options.pop(name) for name in of_readers - set(names_of(chosen.settings)) if name in options}
     settings = build_settings(chosen.settings, options, f"The method {method}")
     if not isinstance(ontology, Ontology):

@@ -49,8 +49,10 @@ def _candidates(ontology: Ontology, query: str) -> Iterator[Indices]:
     rows = to_numpy(named["concept"])
     same_case, exact = to_numpy(pc.equal(named["text"], query)), to_numpy(named["scope"]) == 0
     yield from (rows[same_case & exact], rows[same_case], rows[exact], rows)
-    yield to_numpy(xrefs["concept"].filter(pc.equal(xrefs["text"], query)))
     yield np.flatnonzero(to_numpy(pc.equal(pc.utf8_lower(ontology.column("id")), lowered)))
+    codes = pc.utf8_lower(xrefs["text"])
+    yield to_numpy(xrefs["concept"].filter(pc.equal(codes, lowered)))
+    yield to_numpy(xrefs["concept"].filter(pc.ends_with(codes, f":{lowered}")))
 
 
 def _similar_names(ontology: Ontology, query: str) -> Indices:
