@@ -1,5 +1,6 @@
 """Reads the vector files of other tools: .npz, and word2vec text or binary, told apart by their content."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,7 @@ from ontoembed.matrices import Dense
 from ontoembed.readers.source import Source
 from ontoembed.support.errors import InputError
 
-MAX_LINE_BYTES = 1 << 22
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _SAVE_NPZ = "Save it with numpy.savez(path, ids=numpy.array(ids, dtype=str), vectors=matrix)."
 _FORMATS = "Give an .npz of `ids` and `vectors`, or a word2vec file."
 
@@ -46,14 +47,16 @@ def _npz(source: Source) -> tuple[list[str], Vectors]:
 
 
 def _word2vec(source: Source) -> tuple[list[str], Dense]:
-    with source.binary() as stream:
-        header, first = stream.readline(MAX_LINE_BYTES), stream.readline(MAX_LINE_BYTES)
-        count, dim = _shape(header.decode("utf-8-sig", "replace"))
-        if count and dim and not _is_text(first):
-            entries = list(_binary_entries(first + stream.read(), count, dim, source))
-        else:
-            with source.text() as lines:
-                entries = list(_text_entries(lines, source))
+    header, _, rest = source.head.partition("\n")
+    count, dim = _shape(header)
+    # Floats show as control characters, or as bytes that are not UTF-8 where the first numbers should stand.
+    if count and dim and (_CONTROL.search(rest) or "\ufffd" in rest.partition(" ")[2][: 4 * dim]):
+        with source.binary() as stream:
+            stream.readline()
+            entries = list(_binary_entries(stream.read(), count, dim, source))
+    else:
+        with source.text() as lines:
+            entries = list(_text_entries(lines, source))
     if not entries:
         raise InputError(f"{source} holds no vectors. {_FORMATS}")
     ids, rows = zip(*entries, strict=True)
@@ -64,11 +67,6 @@ def _shape(line: str) -> tuple[int, int]:
     """The count and the dimension in a header; zeros for any other line."""
     words = line.split()
     return (int(words[0]), int(words[1])) if len(words) == 2 and all(map(str.isdecimal, words)) else (0, 0)
-
-
-def _is_text(line: bytes) -> bool:
-    numbers = line.split(maxsplit=1)[1:]
-    return not line.strip() or (bool(numbers) and all(32 <= byte < 127 or byte in b"\t\r\n" for byte in numbers[0]))
 
 
 def _text_entries(lines: Iterable[str], source: Source) -> Iterator[tuple[str, Dense]]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ontoembed.embedding.search import Vectors, nearest
+from ontoembed.embedding.search import Vectors, directions, nearest
 from ontoembed.evaluation.split import Split
 from ontoembed.matrices import Dense
 from ontoembed.ontology.ancestors import with_ancestors
@@ -13,7 +13,7 @@ from ontoembed.ontology.model import Ontology
 MAX_MAPPED = 50_000
 LANDMARKS = 3000
 BRANCHES = 10
-LARGEST_BRANCH = 0.2
+LARGEST_BRANCH = 0.25
 _ANCHORS = 5
 
 
@@ -25,19 +25,18 @@ def mapped_rows(split: Split) -> Indices:
 def layout(vectors: Vectors) -> Dense:
     """(concepts, 2) within the unit square: t-SNE of a sample, and the rest beside their nearest in it."""
     rng = np.random.default_rng(0)
-    size = vectors.shape[0]
-    chosen = rng.permutation(size)[:LANDMARKS]
+    chosen = rng.permutation(vectors.shape[0])[:LANDMARKS]
+    # t-SNE scatters equal vectors in a ring, so only one of each goes in.
+    prints = directions(vectors[chosen]) @ rng.standard_normal((vectors.shape[1], 4))
+    chosen = chosen[np.unique(prints.round(5), axis=0, return_index=True)[1]]
     landmarks = _embedded(vectors[chosen], rng)
-    positions = np.empty((size, 2))
-    if size > LANDMARKS:
-        anchors = landmarks[nearest(vectors[chosen], vectors, _ANCHORS)[1]]
-        # An anchor far from the nearest one would pull the concept into the void between two clusters.
-        close = np.linalg.norm(anchors - anchors[:, :1], axis=2) < 0.05
-        weights = close * rng.exponential(size=close.shape) / np.arange(1, _ANCHORS + 1)
-        positions = np.einsum("ij,ijk->ik", weights / weights.sum(axis=1, keepdims=True), anchors)
-        positions += rng.normal(0, 0.002, positions.shape)
-    positions[chosen] = landmarks
-    return positions.clip(0, 1)
+    scores, rows = nearest(vectors[chosen], vectors, _ANCHORS)
+    anchors = landmarks[rows]
+    # An anchor far from the nearest one would pull the concept into the void between two clusters.
+    close = np.linalg.norm(anchors - anchors[:, :1], axis=2) < 0.05
+    weights = close * rng.exponential(size=close.shape) / np.maximum(1 - scores, 1e-6)
+    positions = np.einsum("ij,ijk->ik", weights / weights.sum(axis=1, keepdims=True), anchors)
+    return np.asarray((positions + rng.normal(0, 0.003, positions.shape)).clip(0, 1))
 
 
 def _embedded(vectors: Vectors, rng: np.random.Generator) -> Dense:
@@ -59,16 +58,18 @@ def _embedded(vectors: Vectors, rng: np.random.Generator) -> Dense:
 def branches(ontology: Ontology, rows: Indices) -> tuple[list[int], Indices]:
     """The concepts that name the branches, and each row's position among them (-1 for none).
 
-    Each branch in turn is the one with the most concepts not yet coloured, up to a fifth of all where that is possible.
+    Of the concepts above at most a quarter of the rows, each in turn is the one that colours the most of them anew.
     """
     under = with_ancestors(sparse.eye_array(len(ontology), dtype=bool, format="csr")[rows], ontology).T.tocsr()
+    totals = np.diff(under.indptr)
+    # In a flat ontology, every branch is larger than that.
+    limit = max(LARGEST_BRANCH * len(rows), totals.min(where=totals > 1, initial=len(rows)))
+    small_enough = totals <= limit
     colours, roots = np.full(len(rows), -1), list[int]()
     while len(roots) < BRANCHES:
-        sizes = under @ (colours < 0).astype(np.int32)
-        sizes[sizes < max(len(rows) / 200, 2)] = 0
-        if not sizes.any():
+        sizes = under @ (colours < 0).astype(np.int32) * small_enough
+        if sizes[root := int(sizes.argmax())] < 2:
             break
-        root = int(np.where(sizes > LARGEST_BRANCH * len(rows), 1 / np.maximum(sizes, 1), sizes).argmax())
         members = under[[root]].indices
         colours[members[colours[members] < 0]] = len(roots)
         roots.append(root)

@@ -25,7 +25,7 @@ class Trial:
 
     def others(self, distances: Dense) -> Dense:
         """A (references, concepts) matrix without each reference's distance to itself."""
-        return np.asarray(distances[~np.eye(*distances.shape, dtype=bool)].reshape(len(distances), -1))
+        return np.asarray(distances[np.eye(len(distances), len(self.concepts)) == 0].reshape(len(distances), -1))
 
 
 def pool_trials(graph: sparse.csr_array, candidates: Indices, rng: np.random.Generator) -> list[Trial]:
@@ -95,5 +95,6 @@ def _distances(vectors: Vectors, trial: Trial, metric: str) -> Dense:
     found = np.empty(trial.paths.shape, np.float32)
     # From differences, not from a matrix product, whose rounding would part the distances of equal vectors.
     for reference, row in zip(points, found, strict=False):
-        faiss.fvec_L2sqr_ny(*map(faiss.swig_ptr, (row, reference, points)), points.shape[1], len(points))
+        pointers = map(faiss.swig_ptr, (row, reference, points))
+        faiss.fvec_L2sqr_ny(*pointers, points.shape[1], len(points))  # type: ignore[attr-defined]
     return found

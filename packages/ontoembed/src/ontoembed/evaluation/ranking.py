@@ -47,14 +47,14 @@ def tasks(split: Split, rng: np.random.Generator) -> dict[str, Task]:
             if not len(subjects):
                 continue
             in_whole = np.unique(edges[of_kind, 2])
-            candidates, asked = np.searchsorted(split.kept, in_whole), np.searchsorted(rows, subjects)
+            candidates, asked = np.searchsorted(split.kept, in_whole), np.asarray(np.searchsorted(rows, subjects))
             own, columns = (subjects, in_whole) if prefix else (asked, candidates)
             above = with_ancestors(sparse.eye_array(len(known), dtype=bool, format="csr")[own], known)
             seen = edges[of_kind & ~split.hidden & ~split.of_leaves, 2]
             found[prefix + name] = Task(
                 subjects=asked,
                 candidates=candidates,
-                answers=np.searchsorted(in_whole, targets),
+                answers=np.asarray(np.searchsorted(in_whole, targets)),
                 filtered=above[:, columns] + whole.graph[subjects][:, in_whole],
                 popularity=np.bincount(seen, minlength=len(whole))[in_whole],
             )

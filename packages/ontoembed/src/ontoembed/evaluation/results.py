@@ -53,8 +53,8 @@ class Result:
         return {
             "name": self.name,
             "dim": self.dim,
-            **{key: round(self[key], 4) for key in self.values},
-            "spread": {key: round(stdev(values), 4) for key, values in self.values.items() if len(values) > 1},
+            **{key: round(self[key], 6) for key in self.values},
+            "spread": {key: round(stdev(values), 6) for key, values in self.values.items() if len(values) > 1},
             "cosine_distance_by_hop": self.by_hop,
         }
 
@@ -81,8 +81,8 @@ class Evaluation:
         }
 
     def columns(self) -> list[Column]:
-        """Those with something to show."""
-        results = self.results.values()
+        """Those that some vectors have a figure for."""
+        results = [result for name, result in self.results.items() if name != BASELINE]
         partial = any(min(result.values.get("coverage", [1])) < 1 for result in results)
         measured = [column for column in COLUMNS if any(column.key in result.values for result in results)]
         return [column for column in measured if partial or column.key != "coverage"]

@@ -44,7 +44,7 @@ def evaluate(
     report: StrPath | None = None,
     **options: Any,
 ) -> Evaluation:
-    """Score `methods` (by default the default one) and ready-made `vectors`: embeddings, model folders or files, by name.
+    """Score `methods` and ready-made `vectors` (embeddings, model folders or files, by name), or the default.
 
     Each of `seeds` runs draws its own split, unless `split` gives one. Ready-made vectors may have seen any edge,
     so with them nothing is held out unless `split` says what they were trained without. `pool` lists the concepts

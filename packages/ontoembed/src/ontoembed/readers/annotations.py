@@ -31,7 +31,7 @@ class Annotation(NamedTuple):
 
 
 def read_annotations(source: Source, is_term: Callable[[str], bool]) -> Iterator[Annotation]:
-    """The format is told from the content. `is_term` knows the ontology's ids, and so a table's header from its rows."""
+    """The format is told from the content. `is_term` knows the ontology's ids, which tells a header from a row."""
     if not source.path.is_file():
         raise InputError(f"{source} {'is not a file' if source.path.exists() else 'does not exist'}. Check the path.")
     if re.search(r"^\W*!\s*gaf-version", source.head, re.MULTILINE) or _GAF_ROW.search(source.head[:10_000]):

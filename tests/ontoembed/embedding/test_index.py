@@ -1,0 +1,49 @@
+"""Exact search and the approximate index, against a brute force."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.spatial.distance import cdist
+
+from ontoembed.embedding import index, search
+
+
+@pytest.fixture(scope="module")
+def clustered():
+    rng = np.random.default_rng(0)
+    return rng.standard_normal((40, 24), "f")[rng.integers(40, size=6000)] + rng.standard_normal((6000, 24), "f") / 2
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("metric", search.METRICS)
+@pytest.mark.parametrize("queries", [1, 30])
+def test_exact_search_is_right_across_blocks(clustered, monkeypatch, metric, form, queries):
+    monkeypatch.setattr(search, "_BLOCK_VALUES", 24 * 99)
+    vectors, asked = clustered[:500], clustered[-queries:]
+    expected = cdist(asked, vectors, metric)
+    scores, rows = search.nearest(form(vectors), asked, 7, metric)
+    assert np.array_equal(rows, expected.argsort(axis=1)[:, :7])
+    assert np.allclose((metric == "cosine") - scores, np.sort(expected)[:, :7], atol=1e-4)
+
+
+def test_a_small_job_is_exact(clustered):
+    found = index.SearchIndex(clustered)
+    assert found.exact and found.recall == 1
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+@pytest.mark.parametrize("metric", search.METRICS)
+@pytest.mark.parametrize("wanted", [0.6, 0.95])
+def test_a_large_job_is_approximate_with_the_recall_that_it_states(clustered, monkeypatch, metric, compressed, wanted):
+    monkeypatch.setattr(index, "MAX_EXACT_PRODUCTS", 0)
+    monkeypatch.setattr(index, "MAX_UNCOMPRESSED_BYTES", 0 if compressed else 1 << 30)
+    found = index.SearchIndex(clustered, metric, recall=wanted)
+    truth = cdist(clustered[:600], clustered, metric).argsort(axis=1)[:, 1:11]
+    recall = np.mean([np.isin(*pair).mean() for pair in zip(truth, found.search(clustered[:600], 11)[1], strict=True)])
+    assert not found.exact and recall > wanted - 0.02
+    assert found.recall == pytest.approx(recall, abs=0.04)
+
+
+def test_vectors_without_clusters_fall_back_to_exact_search(monkeypatch):
+    monkeypatch.setattr(index, "MAX_EXACT_PRODUCTS", 0)
+    assert index.SearchIndex(np.random.default_rng(0).standard_normal((5000, 64), "f")).exact
