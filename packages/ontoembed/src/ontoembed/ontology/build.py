@@ -9,88 +9,83 @@ from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.ids import compact
 from ontoembed.ontology.mappings import apply_mappings
 from ontoembed.ontology.model import IS_A, SCOPES, Ontology, distinct_edges
+from ontoembed.ontology.relations import unified
 
-_STRUCTURE_KINDS = r"(?i)(^|[#/:])(smiles|inchi|inchikey|formula)$"
+STRUCTURE_KINDS = r"(?i)(^|[#/:])(smiles|inchi|inchikey|formula)$"
+"""The types of synonyms that are not names."""
+_NOT_CONCEPTS = (
+    r"^(_:|$|owl:(Thing|Nothing)$|http://www\.geneontology\.org/formats/oboInOwl#|http://www\.w3\.org/"
+    r"(2002/07/owl|2000/01/rdf-schema|1999/02/22-rdf-syntax-ns|2001/XMLSchema|2004/02/skos/core|2008/05/skos-xl)#)"
+)
+_DANGLING_SHOWN = 10
 
 
-def build(draft: Draft) -> Ontology:
-    skipped = draft.skipped
-    stated = draft.edges.table()
-    alt_ids, replacements = draft.alt_ids.table(), draft.replacements.table()
-    columns = [draft.concepts.table()["id"], draft.obsolete.table()["id"], stated["subject"], stated["target"]]
+def build(draft: Draft, language: str = "en") -> Ontology:
+    """The draft is emptied as it is used, which keeps the peak of memory low."""
+    skipped, stated = draft.skipped, draft.edges.take()
+    relation = pc.dictionary_encode(stated["relation"]).combine_chunks()
+    columns = [*draft.concepts.take(), *draft.obsolete.take(), stated["subject"], stated["target"]]
     names, (declared, retired, subjects, targets, *old_ids) = _numbered(
-        [*columns, alt_ids["old"], alt_ids["id"], replacements["old"], replacements["id"]]
+        [*columns, *draft.alt_ids.take(), *draft.replacements.take()]
     )
-    obsolete = _mask(retired, len(names))
-    live = _mask(declared, len(names)) & ~obsolete
-    current = _current_ids(live, obsolete, *old_ids)
+    del stated, columns
+    reserved, obsolete = to_numpy(pc.match_substring_regex(names, _NOT_CONCEPTS)), _mask(retired, len(names))
+    live = _mask(declared, len(names)) & ~obsolete & ~reserved
+    current = _current_ids(live, obsolete | reserved, *old_ids)
     own = current == np.arange(len(names))
     current = apply_mappings(draft, names, current, declared)
     live &= current == np.arange(len(names))
 
     # An obsolete term's own edges are not its successor's.
+    general = reserved[subjects] | reserved[targets]
     subjects, targets = np.where(obsolete[subjects], -1, current[subjects]), current[targets]
     alive = (subjects >= 0) & (targets >= 0)
     kept = alive & (subjects != targets)
     is_concept = live | _mask(subjects[alive], len(names)) | _mask(targets[alive], len(names))
-    size = int(is_concept.sum())
     row = np.append(np.where(is_concept, np.cumsum(is_concept) - 1, -1), -1).astype(np.int32)  # row[-1] is -1
-    ids = names.filter(is_concept)
-    owner = np.append(np.where(own, row[current], -1), -1).astype(np.int32)
-    labels = draft.labels.table()
-    joined = _attached(labels, names, np.where(row < 0, owner, -1))
-    draft.synonyms.extend(ids.take(joined["concept"]), joined["text"], "EXACT", "")
-
-    used = texts(stated["relation"].filter(kept))
-    relations = (IS_A, *sorted(set(pc.unique(used).to_pylist()) - {IS_A}))
-    edges = np.column_stack([row[subjects[kept]], positions(used, texts(relations)), row[targets[kept]]])
-    relation_names: dict[str, list[str]] = {}
-    for named in draft.relation_names.table().to_pylist():
-        if named["relation"] in relations:
-            relation_names.setdefault(named["relation"], []).append(named["text"])
-
-    synonyms = draft.synonyms.table()
-    kinds = pc.dictionary_encode(texts(synonyms["kind"]))
-    is_structure = to_numpy(pc.match_substring_regex(kinds.dictionary, _STRUCTURE_KINDS))[to_numpy(kinds.indices)]
-    synonyms = _attached(synonyms.drop_columns("kind").filter(~is_structure), names, owner)
-    synonyms = synonyms.set_column(2, "scope", pc.index_in(synonyms["scope"], texts(SCOPES)).cast(pa.int8()))
-    is_alias = (row[current] >= 0) & ~is_concept
-
     skipped["obsolete terms"] += int(obsolete.sum())
-    skipped["edges of or to obsolete terms"] += int((~alive).sum())
+    skipped["edges to owl:Thing, datatypes and the like"] += int(general.sum())
+    skipped["edges of or to obsolete terms"] += int((~alive & ~general).sum())
     skipped["self loops"] += int((alive & ~kept).sum())
-    skipped["SMILES, InChI and formulae given as synonyms"] += int(is_structure.sum())
+
+    codes = to_numpy(relation.indices)[kept]
+    spelt, relation_names = unified(relation.dictionary.to_pylist(), draft.relation_names.take())
+    relations = (IS_A, *sorted({spelt[code] for code in np.flatnonzero(np.bincount(codes))} - {IS_A}))
+    codes = positions(texts(spelt), texts(relations))[codes]
+    edges = distinct_edges(np.column_stack([row[subjects[kept]], codes, row[targets[kept]]]))
+    del subjects, targets, codes, relation
+
+    is_alias, dangling = (row[current] >= 0) & ~is_concept, names.filter(is_concept & ~live)
+    owner = np.append(np.where(own, row[current], -1), -1).astype(np.int32)
+    tables = _texts(draft, names, owner, row, language)
     return Ontology(
-        concepts=pa.table(
-            {
-                "id": ids,
-                "label": _preferred(_attached(labels, names, row), size),
-                "definition": _preferred(_attached(draft.definitions.table(), names, owner), size),
-            }
-        ),
-        edges=distinct_edges(edges),
+        concepts=tables.pop("concepts").add_column(0, "id", names.filter(is_concept)),
+        edges=edges,
         relations=relations,
-        relation_names=relation_names,
-        synonyms=_distinct(synonyms),
+        relation_names={name: others for name, others in relation_names.items() if name in relations},
         aliases=pa.table({"concept": row[current[is_alias]], "text": names.filter(is_alias)}),
-        xrefs=_distinct(_attached(draft.xrefs.table(), names, owner)),
-        types=_distinct(_attached(draft.types.table(), names, owner)),
         info={
             "sources": draft.sources,
-            "dangling": int((is_concept & ~live).sum()),
+            "dangling": len(dangling),
+            "first dangling": dangling[:_DANGLING_SHOWN].to_pylist(),
+            "missing imports": draft.missing_imports,
             "skipped": dict(+skipped),
             "warnings": draft.warnings,
         },
+        **tables,
     )
 
 
 def _numbered(columns: list[pa.ChunkedArray]) -> tuple[Texts, list[Indices]]:
     """All distinct ids in order, and each column as positions among them."""
-    encoded = pc.dictionary_encode(texts(pa.chunked_array([c for column in columns for c in column.chunks], TEXT)))
-    spelt = compact(encoded.dictionary)
-    names = pc.unique(spelt).sort()
-    codes = positions(spelt, names)[to_numpy(encoded.indices)]
-    return names, np.split(codes, np.cumsum([len(column) for column in columns])[:-1])
+    encoded = pc.dictionary_encode(pa.chunked_array([c for column in columns for c in column.chunks], TEXT))
+    encoded = encoded.combine_chunks()
+    spelt = pc.dictionary_encode(compact(encoded.dictionary))
+    order = to_numpy(pc.sort_indices(spelt.dictionary))
+    rank = np.empty(len(order), np.int32)
+    rank[order] = np.arange(len(order))
+    codes = rank[to_numpy(spelt.indices)][to_numpy(encoded.indices)]
+    return spelt.dictionary.take(order), np.split(codes, np.cumsum([len(column) for column in columns])[:-1])
 
 
 def _mask(members: Indices, size: int) -> Mask:
@@ -100,42 +95,84 @@ def _mask(members: Indices, size: int) -> Mask:
 
 
 def _current_ids(
-    live: Mask, obsolete: Mask, alts: Indices, owners: Indices, replaced: Indices, successors: Indices
+    live: Mask, obsolete: Mask, owners: Indices, alts: Indices, replaced: Indices, successors: Indices
 ) -> Indices:
     """For each id, the one that stands for it today; -1 if it is obsolete without a single successor."""
-    step = np.append(np.where(obsolete, -1, np.arange(len(live))), -1)
+    step = np.append(np.where(obsolete, -1, np.arange(len(live))), -1).astype(np.int32)
     for old, new in ((replaced, successors), (alts, owners)):  # an alt_id wins over a replaced_by
-        old, new = np.unique(np.stack([old, new])[:, ~live[old] & (old != new)], axis=1)
-        step[old] = np.where(np.bincount(old, minlength=1)[old] == 1, new, -1)
+        counts = ~live[old] & (old != new)
+        old, new = old[counts], new[counts]
+        step[old] = new
+        step[old[step[old] != new]] = -1
     final = step == np.arange(len(step))
     for _ in range(len(step).bit_length()):  # each round doubles the length of the chains followed
-        step = step[step]
+        if np.array_equal(step, step := step[step]):
+            break
     return np.where(final[step], step, -1)[:-1]
 
 
-def _attached(table: pa.Table, names: Texts, owner: Indices) -> pa.Table:
-    """The rows that say something about a concept, with its number in place of its id."""
-    rows = owner[positions(compact(texts(table["id"])), names)]
-    return table.set_column(0, "concept", pa.array(rows)).filter(
-        (rows >= 0) & to_numpy(pc.not_equal(table["text"], ""))
-    )
+def _texts(draft: Draft, names: Texts, owner: Indices, row: Indices, language: str) -> dict[str, pa.Table]:
+    """What is said of each concept. `row` gives each name's own concept, and `owner` also the one it was joined to."""
+    size, skipped = int(row.max()) + 1, draft.skipped
+    synonyms = draft.synonyms.take()
+    kinds = pc.dictionary_encode(synonyms["kind"]).combine_chunks()
+    is_structure = to_numpy(pc.match_substring_regex(kinds.dictionary, STRUCTURE_KINDS))[to_numpy(kinds.indices)]
+    skipped["SMILES, InChI and formulae given as synonyms"] += int(is_structure.sum())
+    scopes = pc.index_in(synonyms["scope"], texts(SCOPES)).cast(pa.int8())
+    synonyms = synonyms.select(["id", "text"]).append_column("scope", scopes).filter(~is_structure)
+
+    def attached(table: pa.Table) -> tuple[pa.Table, Mask]:
+        """The rows about concepts, with numbers in place of ids; and which came by a join."""
+        runs = pc.run_end_encode(texts(table["id"]))
+        at = np.repeat(positions(compact(runs.values), names), np.diff(to_numpy(runs.run_ends), prepend=0))
+        said = (owner[at] >= 0) & to_numpy(pc.not_equal(table["text"], ""))
+        return table.set_column(0, "concept", pa.array(owner[at])).filter(said), row[at[said]] < 0
+
+    label, others, foreign = _preferred(*attached(draft.labels.take()), size, language)
+    skipped["labels in other languages"] += foreign
+    definition = _preferred(*attached(draft.definitions.take()), size, language)[0]
+    others = others.append_column("scope", pa.array(np.zeros(len(others), np.int8)))
+    synonyms = _distinct(pa.concat_tables([attached(synonyms)[0], others]))
+    xrefs = attached(draft.xrefs.take())[0]
+    return {
+        "concepts": pa.table({"label": label, "definition": definition}),
+        "synonyms": synonyms,
+        "xrefs": _distinct(xrefs.set_column(1, "text", compact(texts(xrefs["text"])))),
+        "types": _distinct(attached(draft.types.take())[0]),
+    }
 
 
 def _distinct(table: pa.Table) -> pa.Table:
     """Sorted, with the first row of each concept and text."""
-    table = table.sort_by([(name, "ascending") for name in table.column_names])
+    table = table.combine_chunks().sort_by([(name, "ascending") for name in table.column_names])
     concept, text = to_numpy(table["concept"]), table["text"]
     fresh = np.ones(len(table), bool)
     fresh[1:] = (concept[1:] != concept[:-1]) | to_numpy(pc.not_equal(text[1:], text[:-1]))
-    return table.filter(fresh).combine_chunks()
+    return table if fresh.all() else table.filter(fresh).combine_chunks()
 
 
-def _preferred(table: pa.Table, size: int) -> Texts:
-    """One text per concept: English, else untagged, else any; the first stated among equals."""
-    language = pc.utf8_lower(table["language"])
-    english = to_numpy(pc.or_(pc.equal(language, "en"), pc.starts_with(language, "en-")))
-    order = np.lexsort([to_numpy(pc.not_equal(language, "")), ~english])
-    concepts, first = np.unique(to_numpy(table["concept"])[order], return_index=True)
+def _preferred(table: pa.Table, joined: Mask, size: int, language: str) -> tuple[Texts, pa.Table, int]:
+    """One text per concept: in `language`, else English, else untagged, else any; the first stated among equals.
+
+    Also the other texts in the chosen one's language, and how many there are in other languages.
+    """
+    tags = pc.dictionary_encode(table["language"]).combine_chunks()
+    wanted = [language.lower(), language.lower().partition("-")[0], "en", ""]
+    spelt = [(tag.lower(), tag.lower().partition("-")[0]) for tag in tags.dictionary.to_pylist()]
+    ranks = [
+        min(2 * wanted.index(form) + (form != tag) if form in wanted else 9 for form in (tag, main))
+        for tag, main in spelt
+    ]
+    concept, tag = to_numpy(table["concept"]), to_numpy(tags.indices)
+    order = np.lexsort([np.array(ranks, int)[tag], joined])
+    concepts, first = np.unique(concept[order], return_index=True)
     chosen = np.full(size, -1)
     chosen[concepts] = order[first]
-    return texts(table["text"]).take(pa.array(chosen, mask=chosen < 0)).fill_null("")
+    text = texts(table["text"])
+    best = text.take(pa.array(chosen, mask=chosen < 0)).fill_null("")
+
+    main = np.array([main or "en" for _, main in spelt], object)
+    rest = np.flatnonzero(chosen[concept] != np.arange(len(table)))
+    rest = rest[to_numpy(pc.not_equal(text.take(rest), best.take(concept[rest])))]
+    alike = main[tag[rest]] == main[tag[chosen[concept[rest]]]]
+    return best, table.select(["concept", "text"]).take(rest[alike]), int((~alike).sum())

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import pyarrow as pa
 
 from ontoembed.ontology.columns import TEXT, Texts, texts
 
-_BUFFERED_ROWS = 50_000
+_BUFFERED_ROWS = 10_000
 
 
 class Rows:
@@ -21,20 +22,25 @@ class Rows:
     def add(self, *row: str) -> None:
         self._buffer.append(row)
         if len(self._buffer) >= _BUFFERED_ROWS:
-            self._flush()
+            self.flush()
 
     def extend(self, *columns: Texts | Sequence[str] | str) -> None:
         """A single string stands for a column that repeats it."""
-        self._flush()
+        self.flush()
         size = next(len(column) for column in columns if not isinstance(column, str))
         arrays = [pa.repeat(pa.scalar(c, TEXT), size) if isinstance(c, str) else texts(c) for c in columns]
         self._batches.append(pa.record_batch(arrays, schema=self._schema))
 
     def table(self) -> pa.Table:
-        self._flush()
+        self.flush()
         return pa.Table.from_batches(self._batches, self._schema)
 
-    def _flush(self) -> None:
+    def take(self) -> pa.Table:
+        """The table, which is then forgotten here, so that its memory can be freed."""
+        table, self._batches = self.table(), []
+        return table
+
+    def flush(self) -> None:
         if self._buffer:
             rows, self._buffer = self._buffer, []
             self.extend(*zip(*rows, strict=True))
@@ -63,9 +69,18 @@ class Draft:
         """One entry per input; a reader adds the `version` that it finds to the last."""
         self.imports: list[str] = []
         """What the source being read asks to import."""
+        self.missing_imports: list[str] = []
+        self.logic: list[list[Any]] | None = None
+        """When a reasoner is to run: the axioms that say more than edges do, as in OWL's functional syntax."""
         self.skipped: Counter[str] = Counter()
         """How many statements of each kind gave nothing."""
         self.warnings: list[str] = []
 
     def warn(self, place: str, message: str) -> None:
         self.warnings.append(f"{place}: {message}")
+
+    def flush(self) -> None:
+        """Store the rows that were added one by one. A cell that is not text raises here at the latest."""
+        for rows in vars(self).values():
+            if isinstance(rows, Rows):
+                rows.flush()

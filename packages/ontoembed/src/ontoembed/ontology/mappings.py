@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ontoembed.ontology.columns import Indices, Mask, Texts, positions, texts, to_numpy
 from ontoembed.ontology.draft import Draft
-from ontoembed.ontology.ids import compact
+from ontoembed.ontology.ids import compact, prefixes
 
 
 def apply_mappings(draft: Draft, names: Texts, current: Indices, declared: Indices) -> Indices:
@@ -49,7 +49,7 @@ def apply_mappings(draft: Draft, names: Texts, current: Indices, declared: Indic
 
 def _unambiguous(draft: Draft, ids: Texts, groups: Indices) -> Mask:
     """A vocabulary that has two concepts means two, whatever mappings chain them together."""
-    table = pa.table({"group": groups, "id": ids, "prefix": pc.replace_substring_regex(ids, "[^:#/]*$", "")})
+    table = pa.table({"group": groups, "id": ids, "prefix": prefixes(ids)})
     listed = table.group_by(["group", "prefix"], use_threads=False).aggregate([("id", "list")])
     clashes = listed.filter(pc.greater(pc.list_value_length(listed["id_list"]), 1))
     for same in clashes["id_list"].to_pylist():

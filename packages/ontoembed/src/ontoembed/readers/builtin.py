@@ -8,6 +8,16 @@ from ontoembed.readers.source import Source
 from ontoembed.support.settings import setting
 
 SSSOM_COLUMNS = ("subject_id", "predicate_id", "object_id")
+EDGE_COLUMNS = (
+    "child|child_id|subject|subject_id|id|class_id|concept_id|term_id|concept|term|code|head|sub|from|source|source_id",
+    "parent|parent_id|parents|parent_code|object|object_id|target|target_id|is_a|broader|tail|obj|to",
+)
+_XML_ROOT = re.compile(
+    r"""(?:\s++ | <\?.*?\?> | <!--.*?-->
+        | <!DOCTYPE [^\[>]*+ (?:\[ (?:<!--.*?--> | "[^"]*+" | '[^']*+' | [^\]])*+ \])? \s*+>
+    )*+ <([\w.:-]++) (?:\s|>(?!\s*<\w+://))""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 @dataclass(frozen=True)
@@ -24,19 +34,75 @@ class SssomSettings:
     join: bool = setting(True, "Make one concept of those that a mapping calls the same.")
 
 
+def xml_root(source: Source) -> str:
+    """The name of the first element; empty if this is not XML."""
+    found = _XML_ROOT.match(source.head)
+    return found[1] if found else ""
+
+
+def _starts(source: Source, pattern: str) -> bool:
+    """Whether the first thing after any `#` comments matches."""
+    return bool(re.match(rf"(?:\s++|#[^\r\n]*+)*+(?:{pattern})", source.head))
+
+
+def _is_owl_xml(source: Source) -> bool:
+    is_rdf = re.search(r"""\s(rdf:)?about\s*=\s*["']""", source.head)
+    return xml_root(source).rpartition(":")[2] == "Ontology" and not is_rdf
+
+
+def _is_rdf_xml(source: Source) -> bool:
+    root = xml_root(source)
+    return root.rpartition(":")[2] == "RDF" or (":" in root and "rdf-syntax-ns#" in source.head)
+
+
+def _is_obo_graphs(source: Source) -> bool:
+    has_graph = re.search(r'"graphs"\s*:\s*\[|"(lbl|pred)"\s*:', source.head)
+    return _starts(source, r'\{\s*"') and bool(has_graph) and '"@graph"' not in source.head
+
+
+def _is_json_ld(source: Source) -> bool:
+    return _starts(source, r'\[?\s*\{\s*"') and bool(re.search(r'"@(context|id|graph)"\s*:', source.head))
+
+
+def _is_functional(source: Source) -> bool:
+    return _starts(source, r"(Prefix|Ontology)\s*\(")
+
+
+def _is_manchester(source: Source) -> bool:
+    return _starts(source, r"Prefix:\s+[\w.-]*:\s*<|Ontology:\s+(<|\w+:\s)|(Class|ObjectProperty):\s")
+
+
+def _is_turtle(source: Source) -> bool:
+    term = r"(<[^\s<>]*>|_:\S+)"
+    return _starts(source, rf"(?i:@?prefix\s+[\w.-]*:\s*<|@?base\s*<)|({term}|\[)\s*(<[^\s<>]*:[^\s<>]*>|a\s|\{{)")
+
+
 def _is_obo(source: Source) -> bool:
     return bool(re.search(r"(?:^|[\r\n])[ \t]*(?:format-version:|\[(?:Term|Typedef)\][ \t]*[\r\n!])", source.head))
 
 
 def _is_sssom(source: Source) -> bool:
-    return source.has_columns(*SSSOM_COLUMNS)
+    marks = r"curie_map|mapping_set_id|mapping_justification|match_type|skos:\w+Match"
+    return source.has_columns(*SSSOM_COLUMNS) and bool(re.search(marks, source.head))
+
+
+def _is_table(source: Source) -> bool:
+    return not xml_root(source) and source.has_columns(*EDGE_COLUMNS)
 
 
 @hookimpl
 def ontoembed_readers() -> list[Reader]:
+    """The first that recognises a file reads it, so the formats with the surest marks come first."""
+    here, owl = "ontoembed.readers", "ontoembed.readers.owl"
     return [
-        Reader("obo", "OBO 1.0 to 1.4", _is_obo, "ontoembed.readers.obo:read"),
-        Reader(
-            "sssom", "SSSOM mappings between other inputs", _is_sssom, "ontoembed.readers.sssom:read", SssomSettings
-        ),
+        Reader("owlxml", "OWL/XML", _is_owl_xml, f"{owl}.owlxml:read"),
+        Reader("rdfxml", "OWL, RDFS or SKOS in RDF/XML", _is_rdf_xml, f"{owl}.rdfxml:read"),
+        Reader("turtle", "The same in Turtle, TriG, N-Triples or N-Quads", _is_turtle, f"{owl}.rdftext:read_turtle"),
+        Reader("obographs", "OBO Graphs JSON", _is_obo_graphs, f"{owl}.obographs:read"),
+        Reader("jsonld", "OWL, RDFS or SKOS in JSON-LD", _is_json_ld, f"{owl}.rdftext:read_json_ld"),
+        Reader("functional", "OWL functional syntax", _is_functional, f"{owl}.functional:read"),
+        Reader("manchester", "OWL Manchester syntax", _is_manchester, f"{owl}.manchester:read"),
+        Reader("obo", "OBO 1.0 to 1.4", _is_obo, f"{here}.obo:read"),
+        Reader("sssom", "SSSOM mappings between other inputs", _is_sssom, f"{here}.sssom:read", SssomSettings),
+        Reader("table", "A table of edges, in CSV or TSV", _is_table, f"{here}.table:read"),
     ]

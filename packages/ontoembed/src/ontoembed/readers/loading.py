@@ -1,6 +1,7 @@
-"""Chooses a reader for each input and merges what they read."""
+"""Chooses a reader for each input, follows imports, and merges what is read."""
 
 import logging
+import os
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,10 @@ from ontoembed import hooks
 from ontoembed.ontology.build import build
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.model import Ontology
+from ontoembed.readers.builtin import LoadSettings
+from ontoembed.readers.imports import Imports
+from ontoembed.readers.locating import located
 from ontoembed.readers.source import Source
-from ontoembed.support.atomic import StrPath
 from ontoembed.support.errors import InputError, SettingError
 from ontoembed.support.registry import resolve
 from ontoembed.support.settings import build_settings, names_of
@@ -18,41 +21,128 @@ log = logging.getLogger(__name__)
 WARNINGS_SHOWN = 5
 
 
-def load_ontology(*inputs: StrPath, **options: Any) -> Ontology:
-    """Read one or more files into one ontology. `options` go to the readers that have such settings."""
+def load_ontology(*inputs: Any, **options: Any) -> Ontology:
+    """Read files, folders, or objects of pronto, owlready2, rdflib or networkx into one ontology.
+
+    `options` are `download`, `reason`, `label_language`, and the settings of the inputs' readers.
+    """
     if not inputs:
         raise InputError("No ontology was given. Name at least one file.")
-    sources = [Source(Path(path)) for path in inputs]
-    readers = [_reader_of(source) for source in sources]
-    options = {name: value for name, value in options.items() if value is not None}
-    if unused := options.keys() - {name for reader in readers for name in names_of(reader.settings)}:
-        formats = ", ".join(sorted({reader.name for reader in readers}))
-        raise SettingError(f"Reading {formats} takes no option {', '.join(sorted(unused))}. Leave it out.")
-    draft = Draft()
-    for source, reader in zip(sources, readers, strict=True):
-        own = {name: options.get(name) for name in names_of(reader.settings)}
-        draft.sources.append({"name": source.path.name, "format": reader.name, "sha256": source.sha256()})
-        resolve(reader.read)(source, draft, build_settings(reader.settings, own, reader.name))
-        while draft.imports:
-            draft.warn(source.path.name, f"the import {draft.imports.pop(0)} was not read.")
-    ontology = build(draft)
-    if not len(ontology):
-        raise InputError(f"{', '.join(map(str, sources))} holds no concepts. Give a file that declares classes.")
+    own = {name: options.pop(name, None) for name in names_of(LoadSettings)}
+    settings = build_settings(LoadSettings, own, "Reading")
+    loader = _Loader({name: value for name, value in options.items() if value is not None})
+    draft = loader.draft
+    if settings.reason:
+        from ontoembed.readers.owl import reasoning
+
+        reasoning.check_reasoner()
+        draft.logic = []
+    for given in inputs:
+        if isinstance(given, str | os.PathLike):
+            with located(os.fspath(given), settings.download) as path:
+                loader.read(Source(path))
+        else:
+            from ontoembed.readers.objects import read_object
+
+            read_object(given, draft)
+            loader.note_imports(draft.sources[-1]["name"])
+    loader.finish()
+    if settings.reason:
+        reasoning.add_inferred_parents(draft)
+    ontology = build(draft, settings.label_language)
     for warning in draft.warnings[:WARNINGS_SHOWN]:
         log.warning(warning)
     if len(draft.warnings) > WARNINGS_SHOWN:
         log.warning(f"{len(draft.warnings) - WARNINGS_SHOWN} more; `ontoembed inspect` lists them.")
+    if not len(ontology):
+        names = ", ".join(source["name"] for source in draft.sources)
+        raise InputError(f"{names} holds no concepts. Give a file that declares classes, or the files it imports.")
     return ontology
 
 
-def _reader_of(source: Source) -> hooks.Reader:
-    if not source.path.exists():
-        raise InputError(f"{source} does not exist. Check the path.")
-    for reader in hooks.readers().values():
-        if resolve(reader.recognises)(source):
-            return reader
-    if source.path.is_file() and not source.head.strip():
-        raise InputError(f"{source} is empty. Download it again.")
-    if source.head.startswith("version https://git-lfs"):
-        raise InputError(f"{source} is a Git LFS pointer, not the file itself. Run `git lfs pull`.")
-    raise InputError(f"{source} is not an ontology in a known format ({', '.join(hooks.readers())}).")
+class _Loader:
+    def __init__(self, options: dict[str, Any]) -> None:
+        self.draft, self._options = Draft(), options
+        self._unused = set(options)
+        self._seen: set[tuple[Path, str]] = set()
+        self._missing: list[tuple[str, str]] = []
+        known = {name for reader in hooks.readers().values() for name in names_of(reader.settings)}
+        if unknown := self._unused - known:
+            raise SettingError(f"Reading takes no option {', '.join(sorted(unknown))}. Leave it out.")
+
+    def read(self, given: Source) -> None:
+        """An input, and the files that it imports."""
+        reader = _reader_of(given)
+        pending = [(given, reader)] if reader else self._members(given)
+        imports = Imports(given.path.parent)
+        for source, reader in pending:
+            if (identity := (source.path.resolve(), source.member)) in self._seen:
+                continue
+            self._seen.add(identity)
+            self._read_one(source, reader)
+            for iri in list(self.draft.imports) if not source.member else ():
+                path = imports.find(iri, source.path)
+                if path and path != identity[0] and (found := _reader_of(Source(path))):
+                    pending.append((Source(path), found))
+                    self.draft.imports.remove(iri)
+            self.note_imports(source.name)
+
+    def note_imports(self, place: str) -> None:
+        self._missing += [(place, iri) for iri in dict.fromkeys(self.draft.imports)]
+        self.draft.imports.clear()
+
+    def finish(self) -> None:
+        draft = self.draft
+        if self._unused:
+            formats = ", ".join(sorted({source["format"] for source in draft.sources}))
+            raise SettingError(f"Reading {formats} takes no option {', '.join(sorted(self._unused))}. Leave it out.")
+        for place, iri in self._missing:
+            others = [source for source in draft.sources if source["name"] != place]
+            if not any(
+                iri in (one.get("iri"), one.get("version")) or iri.endswith(f"/{one['name']}") for one in others
+            ):
+                draft.missing_imports.append(iri)
+                draft.warn(place, f"the import {iri} is not in this folder. Give its file as one more input.")
+
+    def _members(self, given: Source) -> list[tuple[Source, hooks.Reader]]:
+        """The ontologies in a zip. Which files of a folder belong together is for the user to say."""
+        readers = [] if given.path.is_dir() else [(file, _reader_of(file)) for file in given.files]
+        if not any(reader for _, reader in readers):
+            raise InputError(f"{given} {_why_unknown(given)}")
+        self.draft.skipped["files in a zip that are not ontologies"] += sum(not reader for _, reader in readers)
+        return [(file, reader) for file, reader in readers if reader]
+
+    def _read_one(self, source: Source, reader: hooks.Reader) -> None:
+        own = {name: self._options.get(name) for name in names_of(reader.settings)}
+        self._unused -= own.keys()
+        self.draft.sources.append(facts := {"name": source.name, "format": reader.name})
+        try:
+            resolve(reader.read)(source, self.draft, build_settings(reader.settings, own, reader.name))
+            self.draft.flush()
+        except RecursionError as error:
+            raise InputError(f"{source} nests over the limit on depth. No ontology needs that; mend it.") from error
+        except UnicodeEncodeError as error:
+            raise InputError(f"{source} has an escape that is half of a character ({error}). Mend it.") from error
+        facts["sha256"] = source.sha256()
+
+
+def _reader_of(source: Source) -> hooks.Reader | None:
+    return next((reader for reader in hooks.readers().values() if resolve(reader.recognises)(source)), None)
+
+
+def _why_unknown(source: Source) -> str:
+    head, formats = source.head, ", ".join(hooks.readers())
+    if source.path.is_dir():
+        return "is a folder that no reader knows. Name the files in it; for UMLS or MeSH, install the plugin."
+    if not head.strip() and len(source.files) < 2:
+        return "is empty. Download it again."
+    if head.startswith("version https://git-lfs"):
+        return "is a Git LFS pointer, not the file itself. Run `git lfs pull`."
+    if "\0" in head:
+        return "is not UTF-8 text: it is binary, or UTF-16. Save it as UTF-8."
+    if "<html" in head[:2000].lower() or head.lstrip().lower().startswith("<!doctype html"):
+        return "is an HTML page, not an ontology. Download the raw file."
+    return (
+        f"is not an ontology in a known format ({formats}), or is truncated. "
+        "A table of edges needs a header: child,parent or subject,relation,object."
+    )

@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -26,11 +26,12 @@ _PROGRESS_FROM_BYTES = 32 << 20
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh9": "bz2", b"\xfd7zXZ": "lzma"}
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Source:
     path: Path
     member: str = ""
     """The file's name within `path`, if that is a zip."""
+    _read_whole: bool = field(default=False, init=False, repr=False)
 
     def __str__(self) -> str:
         return str(self.path / self.member.lstrip("/"))
@@ -44,7 +45,8 @@ class Source:
     def files(self) -> list["Source"]:
         """What a folder or a zip holds, less hidden files. Empty for any other file."""
         if self.path.is_dir():
-            return [Source(path) for path in sorted(self.path.iterdir()) if not path.name.startswith(".")]
+            paths = [path for path in sorted(self.path.iterdir()) if path.is_file() or path.is_dir()]
+            return [Source(path) for path in paths if not path.name.startswith(".")]
         with self._damage_reported(), self.path.open("rb") as file:
             if self.member or file.read(4) != b"PK\x03\x04":
                 return []
@@ -65,6 +67,7 @@ class Source:
                 if stream.peek(8).startswith(magic):
                     stream = importlib.import_module(module).open(stream)
             yield io.BufferedReader(_Metered(stream, str(self), size, position, shown), 1 << 18)
+            self._read_whole |= position() == size
 
     @contextmanager
     def text(self, errors: str = "strict") -> Iterator[IO[str]]:
@@ -101,12 +104,17 @@ class Source:
             return stream.read(HEAD_BYTES).decode("utf-8-sig", "replace")
 
     def sha256(self) -> str:
+        """Of a file; for a folder, of the files in it that have been read."""
         digest = hashlib.sha256()
-        for path in sorted(self.path.iterdir()) if self.path.is_dir() else [self.path]:
-            if path.is_file():
-                with path.open("rb") as file:
-                    hashlib.file_digest(file, lambda: digest)
+        for path in self._paths_read() if self.path.is_dir() else [self.path]:
+            with path.open("rb") as file:
+                hashlib.file_digest(file, lambda: digest)
         return digest.hexdigest()
+
+    def _paths_read(self) -> list[Path]:
+        if self.path.is_dir():
+            return [path for file in vars(self).get("files", ()) for path in file._paths_read()]
+        return [self.path] if self._read_whole else []
 
     @contextmanager
     def _damage_reported(self) -> Iterator[None]:

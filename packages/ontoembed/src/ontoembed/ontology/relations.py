@@ -1,0 +1,74 @@
+"""Finds that `part_of` in one file and `BFO:0000050` in another are the same relation."""
+
+import re
+from collections import defaultdict
+
+import pyarrow as pa
+
+from ontoembed.ontology.columns import texts
+from ontoembed.ontology.ids import compact
+from ontoembed.ontology.model import IS_A
+
+_IS_A = re.compile(r"(?i)is[ _-]?a|(.*[:#])?(sub[ _]?class[ _]?of|broader)|OBO_REL:is_a")
+_WELL_KNOWN = {
+    "BFO:0000050": "part_of",
+    "BFO:0000051": "has_part",
+    "BFO:0000066": "occurs_in",
+    "RO:0000053": "has_characteristic",
+    "RO:0000056": "participates_in",
+    "RO:0000057": "has_participant",
+    "RO:0000086": "has_quality",
+    "RO:0000087": "has_role",
+    "RO:0001000": "derives_from",
+    "RO:0001025": "located_in",
+    "RO:0002162": "in_taxon",
+    "RO:0002202": "develops_from",
+    "RO:0002211": "regulates",
+    "RO:0002212": "negatively_regulates",
+    "RO:0002213": "positively_regulates",
+}
+"""Files use these without saying their other name."""
+
+
+def unified(used: list[str], stated: pa.Table) -> tuple[list[str], dict[str, list[str]]]:
+    """The name that stands for each used relation, which is the first used; and the other names of those.
+
+    Two relations are one if either's id is a name of the other, or if they share an id in RO or BFO. A shared label
+    alone is not enough: two vocabularies may mean different things by it.
+    """
+    ids = [IS_A if _IS_A.fullmatch(name) else name for name in compact(texts(used)).to_pylist()]
+    given = defaultdict(list)
+    for relation, name in zip(*(compact(texts(column)).to_pylist() for column in stated.columns), strict=True):
+        given[relation].append(name)
+        given[name] += [relation] if ":" in name or "_" in name else []  # an id names its owner in turn
+    names = {relation: _names(relation, given[relation]) for relation in dict.fromkeys(ids) if relation != IS_A}
+    holders = defaultdict(list)
+    for relation, own in names.items():
+        for name in own:
+            holders[_key(name)].append(relation)
+    first = {relation: relation for relation in [IS_A, *names]}
+    order = {relation: at for at, relation in enumerate(first)}
+    for key, same in holders.items():
+        if len(set(same)) > 1 and (re.fullmatch(r"(ro|bfo):\d+", key) or key in map(_key, same)):
+            merged = {first[relation] for relation in same}
+            first |= {one: min(merged, key=order.__getitem__) for one in first if first[one] in merged}
+    others = defaultdict(list)
+    for relation, own in names.items():
+        others[first[relation]] += [*own, *re.findall(r"://.*[#/]([^#/]+)$", relation)]
+    named = {relation: [name for name in dict.fromkeys(own) if name != relation] for relation, own in others.items()}
+    return [first[relation] for relation in ids], {relation: own for relation, own in named.items() if own}
+
+
+def _names(relation: str, given: list[str]) -> list[str]:
+    names = [relation, *given]
+    if relation.startswith("http://purl.obolibrary.org/obo/"):  # how OWL spells an OBO relation without a prefix
+        names.append(relation.rpartition("#")[2])
+    known = any(re.fullmatch(r"(RO|BFO):\d+", name) for name in names)
+    for curie, name in _WELL_KNOWN.items():
+        if curie in names or (not known and name in names):
+            names += [curie, name]
+    return names
+
+
+def _key(name: str) -> str:
+    return name.casefold().replace(" ", "_")

@@ -1,0 +1,72 @@
+"""OWL/XML to axioms."""
+
+from typing import Any
+
+from ontoembed.ontology.draft import Draft
+from ontoembed.readers.owl.axioms import Axioms
+from ontoembed.readers.owl.vocabulary import OWL, PREFIXES, default_base
+from ontoembed.readers.owl.xmlstream import XML, batches, resolved
+from ontoembed.readers.source import Source
+from ontoembed.support.errors import InputError
+
+_ENTITIES = {"Class", "ObjectProperty", "DataProperty", "AnnotationProperty", "NamedIndividual", "Datatype"}
+
+
+def read(source: Source, draft: Draft, _settings: object) -> None:
+    axioms, parser = Axioms(draft), None
+    for root, unfinished in batches(source):
+        if parser is None:
+            iri = root.get("ontologyIRI", "")
+            parser = _Parser(root.get(f"{XML}base") or iri or default_base(source.name))
+            axioms.declare("Ontology", iri)
+            axioms.annotations.adder(f"{OWL}versionIRI")(iri, root.get("versionIRI", ""), "")
+        for element in root:
+            if element is unfinished:
+                break
+            try:
+                if _kind(element) == "Prefix":
+                    parser.prefixes[element.attrib["name"].removesuffix(":")] = element.attrib["IRI"]
+                else:
+                    axioms.state(parser.part(element))
+            except (ValueError, TypeError, LookupError) as error:
+                cause = f"uses the undeclared name {error}" if isinstance(error, KeyError) else "has the wrong parts"
+                raise InputError(f"{source}, line {element.sourceline}: {_kind(element)} {cause}. Mend it.") from error
+    axioms.finish()
+
+
+def _kind(element: Any) -> str:
+    return str(element.tag.rpartition("}")[2])
+
+
+class _Parser:
+    def __init__(self, base: str) -> None:
+        self._base, self.prefixes = base, dict(PREFIXES)
+
+    def part(self, element: Any) -> Any:
+        kind = _kind(element)
+        if kind in _ENTITIES:
+            iri = element.get("IRI")
+            return self._expanded(element.attrib["abbreviatedIRI"]) if iri is None else self._whole(iri)
+        if kind == "Literal":
+            return element.text or "", element.get(f"{XML}lang", "")
+        if kind in ("IRI", "AbbreviatedIRI"):
+            return (self._whole if kind == "IRI" else self._expanded)((element.text or "").strip())
+        if kind == "AnonymousIndividual":
+            return f"_:{element.get('nodeID')}"
+        if kind == "Import":
+            return [kind, (element.text or "").strip()]
+        node = [kind, *map(self.part, element)]
+        if kind == "Declaration":
+            node[-1] = [_kind(element[-1]), node[-1]]
+        elif kind.endswith("Cardinality"):
+            node.insert(1, element.attrib["cardinality"])
+        return node
+
+    def _whole(self, iri: str) -> str:
+        # Protégé shortens an IRI by cutting the base off its front, whatever the base ends in.
+        is_cut = ":" not in iri and (self._base.endswith("#") or iri.startswith("/"))
+        return self._base + iri.removeprefix("#") if is_cut else resolved(self._base, iri)
+
+    def _expanded(self, name: str) -> str:
+        prefix, colon, local = name.partition(":")
+        return self.prefixes[prefix] + local if colon else self.prefixes[""] + name

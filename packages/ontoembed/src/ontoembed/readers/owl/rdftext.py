@@ -1,0 +1,60 @@
+"""Turtle, TriG, N-Triples, N-Quads and JSON-LD to triples, parsed by Oxigraph."""
+
+import codecs
+import re
+from typing import IO
+
+from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
+
+from ontoembed.ontology.draft import Draft
+from ontoembed.readers.documents import load_json
+from ontoembed.readers.owl.triples import Triples
+from ontoembed.readers.owl.vocabulary import LINK, default_base
+from ontoembed.readers.source import Source
+from ontoembed.support.errors import InputError
+
+_QUAD = re.compile(r'^(<\S*>|_:\S+) <\S*> (<\S*>|_:\S+|".*"\S*) (<\S*>|_:\S+) \.\s*$', re.MULTILINE)
+
+
+def read_turtle(source: Source, draft: Draft, _settings: object) -> None:
+    syntax = RdfFormat.N_QUADS if _QUAD.search(source.head) else RdfFormat.TRIG  # TriG includes the other two
+    with source.binary() as stream:
+        _read(stream, syntax, source, draft)
+
+
+def read_json_ld(source: Source, draft: Draft, _settings: object) -> None:
+    load_json(source)  # for its limits, and its account of damage
+    with source.binary() as stream:
+        _read(stream, RdfFormat.JSON_LD, source, draft)
+
+
+def _read(stream: IO[bytes], syntax: RdfFormat, source: Source, draft: Draft) -> None:
+    triples = Triples(draft, str(source))
+    adder = triples.adder
+    if stream.peek(3).startswith(codecs.BOM_UTF8):  # type: ignore[attr-defined]
+        stream.read(3)
+    try:
+        for quad in parse(stream, syntax, base_iri=default_base(source.name), lenient=True):
+            subject, value = quad.subject, quad.object
+            name = subject.value if type(subject) is NamedNode else str(subject)
+            if type(value) is Literal:
+                adder(quad.predicate.value)(name, value.value, value.language or "")
+            elif type(value) is NamedNode:
+                adder(quad.predicate.value)(name, value.value, LINK)
+            elif type(value) is BlankNode:
+                adder(quad.predicate.value)(name, str(value), LINK)
+            else:
+                draft.skipped["statements about triples"] += 1
+    except SyntaxError as error:
+        raise InputError(f"{source}: {_explained(error.msg)}") from error
+    except MemoryError as error:
+        raise InputError(f"{source} has a term over the limit of 16 MB, or an unclosed quote ({error}).") from error
+    triples.finish()
+
+
+def _explained(message: str) -> str:
+    if "LoadDocumentCallback" in message or "remote context" in message:
+        return "its @context is in another document, which is never fetched. Paste the context into the file."
+    if "UTF-8" in message:
+        return f"{message}. Save the file as UTF-8."
+    return f"{message[:300]}. The file is truncated or damaged; mend it or download it again."

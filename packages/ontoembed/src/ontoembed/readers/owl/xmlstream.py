@@ -1,0 +1,70 @@
+"""Streams the children of an XML document's root, without opening any other file or the network."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urljoin
+
+from lxml import etree
+
+from ontoembed.readers.builtin import xml_root
+from ontoembed.readers.source import Source
+from ontoembed.support.errors import InputError
+
+XML = "{http://www.w3.org/XML/1998/namespace}"
+_CHUNK_BYTES = 1 << 17  # the tree of one chunk stays in the processor's cache
+_SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
+
+
+def batches(source: Source) -> Iterator[tuple[Any, Any]]:
+    """Again and again: the root with its next children, and the one of them that is not yet whole, or None."""
+    parser = etree.XMLPullParser(
+        events=["start"],
+        tag="{*}" + xml_root(source).rpartition(":")[2],
+        resolve_entities="internal",
+        no_network=True,
+        remove_blank_text=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    root, ended = None, False
+    try:
+        with source.binary() as stream:
+            chunk = stream.read(_CHUNK_BYTES).lstrip()
+            while chunk:
+                parser.feed(chunk)
+                for _, element in parser.read_events():
+                    root = element if root is None else root
+                if root is not None and len(root) > 1 and _is_list(root):
+                    yield root, root[-1]
+                    del root[:-1]
+                chunk = stream.read(_CHUNK_BYTES)
+        ended = True
+        root = parser.close()
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"{source}, line {error.lineno}: {_explained(error.msg, ended)}") from error
+    yield root, None
+
+
+def resolved(base: str, reference: str) -> str:
+    if _SCHEME.match(reference):
+        return reference
+    if not reference or reference[0] == "#":
+        return base.partition("#")[0] + reference
+    return urljoin(base, reference)
+
+
+def _explained(message: str, ended: bool) -> str:
+    cause = re.sub(r"(, (use|try|see) (XML_PARSE|xmlCtxt).*|, line \d+, column \d+)", "", message.strip(), flags=re.S)
+    if re.search(r"(?i)amplification|excessive|too (long|big|deep)|limit|loop|huge", cause):
+        return f"the file is over a limit on nesting, entities or the length of a text ({cause})."
+    if re.search(r"Entity '.*' not defined", cause) and not ended:
+        return f"{cause}. Entities from other files are never read; write out its text."
+    if re.search(r"(?i)encoding|UTF-8", cause) and not ended:
+        return f"the text is not in the encoding that the file states ({cause}). Save it as UTF-8."
+    return f"the XML is {'truncated' if ended else 'damaged or truncated'} ({cause}). Mend it or download it again."
+
+
+def _is_list(root: Any) -> bool:
+    """RDF/XML may also consist of one description, which is read whole."""
+    return not any(key.endswith("}about") for key in root.attrib) and root.tag.endswith(("RDF", "Ontology"))
