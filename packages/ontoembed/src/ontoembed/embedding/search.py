@@ -74,17 +74,35 @@ def _knn(queries: Dense, points: Dense, count: int, cosine: bool) -> Any:
 def _nearest_sparse(
     vectors: sparse.csr_array, queries: sparse.csr_array, count: int, metric: str
 ) -> tuple[Dense, Indices]:
+    step = max(_BLOCK_VALUES * vectors.shape[0] // max(vectors.nnz, 1), 1)
+    scores, rows = [], []
+    for start in range(0, vectors.shape[0], step):
+        found = [_best(block, count) for block in _sparse_scores(vectors[start : start + step], queries, metric)]
+        scores.append(np.vstack([part for part, _ in found]))
+        rows.append(np.vstack([part for _, part in found]) + start)
+    best, places = _best(np.hstack(scores), count)
+    return best, np.take_along_axis(np.hstack(rows), places, 1)
+
+
+def _sparse_scores(points: sparse.csr_array, queries: sparse.csr_array, metric: str) -> Iterator[Dense]:
+    """(queries, points), a few queries at a time."""
     if metric == "cosine":
-        vectors, queries = scaled_rows(vectors, 2), scaled_rows(queries, 2)
-    columns, squares = vectors.T.tocsr(), vectors.power(2).sum(axis=1)
-    step = max(_BLOCK_VALUES // vectors.shape[0], 1)
-    results = []
+        points, queries = scaled_rows(points, 2), scaled_rows(queries, 2)
+    # One query is quicker without the cost of turning the points into columns.
+    columns = points.T.tocsr() if queries.shape[0] > 1 else None
+    squares = None if metric == "cosine" else points.power(2).sum(axis=1)
+    step = max(_BLOCK_VALUES // points.shape[0], 1)
     for start in range(0, queries.shape[0], step):
         some = queries[start : start + step]
-        scores = (some @ columns).toarray()
-        if metric != "cosine":
-            scores = -np.sqrt(np.maximum(some.power(2).sum(axis=1)[:, None] + squares - 2 * scores, 0))
-        rows = np.argpartition(-scores, count - 1, axis=1)[:, :count]
-        rows = np.take_along_axis(rows, np.lexsort([rows, -np.take_along_axis(scores, rows, 1)]), 1)
-        results.append((np.take_along_axis(scores, rows, 1), rows))
-    return np.concatenate([scores for scores, _ in results]), np.concatenate([rows for _, rows in results])
+        products = (points @ some.toarray().T).T if columns is None else (some @ columns).toarray()
+        if squares is None:
+            yield products
+        else:
+            yield scores_of(some.power(2).sum(axis=1)[:, None] + squares - 2 * products, metric)
+
+
+def _best(scores: Dense, count: int) -> tuple[Dense, Indices]:
+    """The highest of each row, and their places, best first."""
+    places = np.argpartition(-scores, min(count, scores.shape[1]) - 1, axis=1)[:, :count]
+    places = np.take_along_axis(places, np.lexsort([places, -np.take_along_axis(scores, places, 1)]), 1)
+    return np.take_along_axis(scores, places, 1), places

@@ -67,6 +67,8 @@ def evaluate(
         log.info("Nothing is held out, since the vectors may have seen every edge. For that, see --write-split.")
         split = Split.of_nothing(ontology)
     fixed = split if split is None or isinstance(split, Split) else read_split(ontology, split)
+    if fixed and not np.array_equal(fixed.whole.edges, ontology.edges):
+        raise SettingError("The split is of another ontology. Give the whole ontology that it was made from.")
     rows = None if pool is None else _pool_rows(ontology, pool)
 
     results = {name: Result(name) for name in [*settings, *ready, BASELINE]}
