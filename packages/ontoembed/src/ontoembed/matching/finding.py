@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ontoembed.matching import abbreviations
 from ontoembed.matching.context import Context
+from ontoembed.matching.ignored import Ignored
 from ontoembed.matching.lexicon import Lexicon, Sense
 from ontoembed.matching.spelling import plain
 
@@ -42,6 +43,7 @@ class Finder:
     def __init__(self, lexicon: Lexicon, context: Context) -> None:
         self._lexicon, self._context = lexicon, context
         self._meanings: dict[str, list[Meaning]] = {}
+        self._ignored = Ignored()
 
     def find(self, texts: Sequence[str], glossaries: Iterable[Glossary]) -> Iterator[list[Match]]:
         """The matches of each text. All are scanned at once; each one's glossary is read, and added to."""
@@ -54,16 +56,22 @@ class Finder:
             yield self._settled(text, self._with_abbreviations(text, own, glossary))
             offset, first = offset + len(text) + 1, last
 
+    def certain(self, text: str) -> Iterator[int]:
+        """The concepts that the text names without ambiguity. It is scanned only when they are read."""
+        yield from _certain(self._with_abbreviations(text, self._longest(text), {}))
+
     def _longest(self, text: str) -> list[Span]:
         if len(self._meanings) > _REMEMBERED_PHRASES:
             self._meanings = {}
         remembered, spans, free = self._meanings, [], 0
-        for start, end, key in zip(*self._lexicon.index.scan(text), strict=True):
+        for start, end, key in zip(*self._lexicon.index.scan(text, self._ignored), strict=True):
             if start < free:
                 continue
             phrase = text[start:end]
             if (meanings := remembered.get(phrase)) is None:
                 meanings = remembered[phrase] = self._read(phrase, key)
+            if not meanings:
+                self._ignored.add(phrase)
             for meaning in meanings:
                 if meaning.lead or meaning.trail:
                     if start - len(meaning.lead) < free or not _has_edges(text, start, end, meaning):
@@ -122,13 +130,17 @@ class Finder:
     def _settled(self, text: str, spans: list[Span]) -> list[Match]:
         chosen = {}
         if ties := {meaning.concepts for _, _, meaning in spans if len(meaning.concepts) > 1}:
-            support = self._context.support(m.concepts[0] for _, _, m in spans if len(m.concepts) == 1)
+            support = self._context.support(_certain(spans))
             chosen = {tie: max(tie, key=lambda concept: self._context.fit(concept, support)) for tie in ties}
         described = self._lexicon.described
         return [
             Match(start, end, text[start:end], *described(chosen.get(concepts, concepts[0])), score)
             for start, end, (concepts, score, _, _) in spans
         ]
+
+
+def _certain(spans: list[Span]) -> list[int]:
+    return [meaning.concepts[0] for _, _, meaning in spans if len(meaning.concepts) == 1]
 
 
 def _has_edges(text: str, start: int, end: int, meaning: Meaning) -> bool:

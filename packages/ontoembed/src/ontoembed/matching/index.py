@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ontoembed.matching.ignored import Ignored
 from ontoembed.matching.keys import Hashes, Keys
 from ontoembed.matching.names import Names
 from ontoembed.ontology.columns import TEXT, Indices, Texts, texts, to_numpy
@@ -18,7 +19,7 @@ LONGEST_NAME = 1000
 """In code points. A longer name is never matched."""
 _MOST_WORDS = 100
 _BLOCK_BYTES = 1 << 18  # small enough for a block's arrays to stay in the processor's cache
-_CHECKED_LENGTHS = np.array([0, 4, 8, 16, 32, 64])
+_CHECKED_LENGTHS = np.array([0, 3, 5, 8, 16, 32, 64])
 _LAST_CHECKED = _CHECKED_LENGTHS[np.searchsorted(_CHECKED_LENGTHS, np.arange(65), "right") - 1]
 
 
@@ -52,29 +53,33 @@ class NameIndex:
         hashes = keys.hashes(starts, keys.stem_ends(starts, ends))
         return list(np.where(self._wholes.take(hashes >> self._shift), hashes.astype(int), -1).tolist())
 
-    def scan(self, text: str) -> tuple[list[int], list[int], list[int]]:
+    def scan(self, text: str, ignored: Ignored) -> tuple[list[int], list[int], list[int]]:
         """The start, end and key of each run of words that may be a name: by start, and the longest first."""
         keys = Keys(text)
         offsets, positions = keys.words()
-        starts, ends = np.ascontiguousarray(positions.T)
-        first = np.flatnonzero(offsets[:, 1] - offsets[:, 0] <= LONGEST_NAME)
+        first, last = self._runs(keys, *positions)
+        starts, ends = offsets[0].take(first), offsets[1].take(last)
+        kept = np.flatnonzero((ends - starts <= LONGEST_NAME) & ~ignored.holds(text, starts, ends))
+        low, high = positions[0].take(first.take(kept)), positions[1].take(last.take(kept))
+        hashes = keys.hashes(low, keys.stem_ends(low, high))
+        hits = self._known(hashes)
+        hits = hits[np.argsort(starts[kept[hits]], kind="stable")]
+        return starts[kept[hits]].tolist(), ends[kept[hits]].tolist(), hashes[hits].tolist()
+
+    def _runs(self, keys: Keys, starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
+        """The first and last word of each run that starts as some name does, the longest runs first."""
+        first = np.arange(len(starts))
         firsts, lasts = [first], [first]
         for more in range(1, _MOST_WORDS):
             first = first[: first.searchsorted(len(starts) - more)]
             start = starts.take(first)
             checked = _LAST_CHECKED.take(ends.take(first + (more - 1)) - start, mode="clip")
-            first = first[self._prefixes.take(keys.hashes(start, start + checked) >> self._shift)]
-            first = first[offsets[first + more, 1] - offsets[first, 0] <= LONGEST_NAME]
+            first = first.compress(self._prefixes.take(keys.hashes(start, start + checked) >> self._shift))
             if not len(first):
                 break
             firsts.append(first)
             lasts.append(first + more)
-        first, last = np.concatenate(firsts[::-1]), np.concatenate(lasts[::-1])
-        start = starts.take(first)
-        hashes = keys.hashes(start, keys.stem_ends(start, ends.take(last)))
-        hits = self._known(hashes)
-        hits = hits[np.argsort(first[hits], kind="stable")]
-        return offsets[first[hits], 0].tolist(), offsets[last[hits], 1].tolist(), hashes[hits].tolist()
+        return np.concatenate(firsts[::-1]), np.concatenate(lasts[::-1])
 
     def _known(self, hashes: Hashes) -> Indices:
         hits = np.flatnonzero(self._wholes.take(hashes >> self._shift))

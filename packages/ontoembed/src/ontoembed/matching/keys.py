@@ -21,7 +21,7 @@ _SHORTEST_STEM = 3
 _LETTERS = bytes(
     ord(chr(byte).lower().replace("y", "i").replace("z", "s")) if chr(byte).isalnum() else _GAP for byte in range(128)
 ) + bytes(range(128, 256))
-_ENDING = np.isin(np.arange(256), list(b"aeioum"))
+_ENDING = bytes(byte in b"aeioum" for byte in range(256))
 
 
 class Keys:
@@ -36,9 +36,8 @@ class Keys:
         kept[1:-1] &= ~((this[:-1] == ord("o")) & (this[1:] == ord("u")) & (following[1:] == ord("r")))  # tumour
         digraphs = np.flatnonzero((this == ord("p")) & (following == ord("h")))
         folded[digraphs], kept[digraphs + 1] = ord("f"), False
-        self._kept = np.flatnonzero(kept)
+        self._counts, self._kept = kept, np.flatnonzero(kept)
         self.letters: Bytes = folded.take(self._kept)
-        self._before = kept
         powers, self._inverses = _powers(max(len(self.letters).bit_length(), 12))
         self._sums = np.zeros(len(self.letters) + 1, np.uint32)
         np.cumsum(powers[: len(self.letters)] * self.letters, dtype=np.uint32, out=self._sums[1:])
@@ -48,13 +47,15 @@ class Keys:
         return np.searchsorted(self._kept, offsets + np.searchsorted(self._added, offsets) + 1)
 
     def words(self) -> tuple[Indices, Indices]:
-        """Where each run of letters and digits starts and ends, both (words, 2): in code points, and in `letters`."""
-        bounds = np.flatnonzero(self._in_word[1:] != self._in_word[:-1]).reshape(-1, 2)
-        in_letters = np.cumsum(self._before, dtype=np.int32)[bounds]
+        """Where each run of letters and digits starts and ends, both (2, words): in code points, and in `letters`."""
+        bounds = np.flatnonzero(self._in_word[1:] != self._in_word[:-1])
+        in_letters = np.cumsum(self._counts, dtype=np.int32).take(bounds).astype(int)
         if len(self._added):
             added = self._added + np.arange(len(self._added))
-            bounds -= np.searchsorted(added, bounds - [0, 1])
-        return bounds, in_letters
+            inside = bounds.copy()
+            inside[1::2] -= 1  # an end is placed by the byte before it
+            bounds -= np.cumsum(np.bincount(inside.searchsorted(added, "right"), minlength=len(bounds)))[: len(bounds)]
+        return np.ascontiguousarray(bounds.reshape(-1, 2).T), np.ascontiguousarray(in_letters.reshape(-1, 2).T)
 
     def hashes(self, starts: Indices, ends: Indices) -> Hashes:
         """A polynomial hash of each stretch, the same wherever it stands. Its high bits are the well-mixed ones."""
@@ -62,12 +63,13 @@ class Keys:
 
     def stem_ends(self, starts: Indices, ends: Indices) -> Indices:
         """`ends` less any ending, so that artery and arteries, or ovum and ova, have one stem."""
-        ends = ends.copy()
-        active = np.flatnonzero(ends - starts > _SHORTEST_STEM)
-        while len(active := active[_ENDING.take(self.letters.take(ends[active] - 1))]):
-            ends[active] -= 1
-            active = active[ends[active] - starts[active] > _SHORTEST_STEM]
-        return ends
+        ending = np.frombuffer(b"\0" + self.letters.tobytes().translate(_ENDING), bool)
+        stems = ends.copy()
+        active = np.flatnonzero(ending.take(ends))
+        while len(active):
+            stems[active] -= 1
+            active = active.compress(ending.take(stems[active]) & (stems[active] > starts[active]))
+        return np.maximum(stems, np.minimum(ends, starts + _SHORTEST_STEM))
 
 
 def _folded(text: str) -> tuple[Bytes, Indices]:

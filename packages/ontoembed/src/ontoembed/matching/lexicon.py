@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ontoembed.matching.everyday import FUNCTION_WORDS
+from ontoembed.matching.everyday import FUNCTION_WORDS, VAGUE_WORDS
 from ontoembed.matching.index import NameIndex
-from ontoembed.matching.names import LABEL, TAUGHT
+from ontoembed.matching.names import DERIVED, LABEL, TAUGHT
 from ontoembed.matching.spelling import Phrase, difference, is_everyday, is_symbol, parse, same_noun
 from ontoembed.ontology.model import Ontology
 
 SOURCE_SCORES = (1.0, 1.0, 0.98, 0.96, 0.95, 0.94)
 """Of a taught name, a label, and an exact, narrow, broad and related synonym."""
+DERIVED_LOSS, OTHER_CASE_LOSS, SHORT_LOSS = 0.16, 0.1, 0.25
+"""For a name made by rule; for a symbol in another case; for a synonym of three letters, which has many meanings."""
 ANY_CONCEPT = -1
 
 
@@ -53,15 +55,21 @@ class Lexicon:
         for name, concept, source in self._named(key) if written.words else ():
             if (loss := difference(written, name)) is None:
                 continue
-            evident = source == TAUGHT or _is_evident(written, name, source)
+            derived, source = divmod(source, DERIVED)
+            if derived and name.core.endswith("s") and not written.core.lower().endswith("s"):
+                continue  # "hypoglycemics" are drugs, but "hypoglycemic" is an adjective
+            evident = (source == TAUGHT and not derived) or _is_evident(written, name, source)
+            loss += derived * DERIVED_LOSS
             if is_symbol(name) and not _same_case(written, name):
                 if not _may_change_case(written, name, source):
                     continue
-                loss += 0.1
+                loss += OTHER_CASE_LOSS
+            if source > LABEL and len(name.core) <= 3 and name.core.isalpha():
+                loss += SHORT_LOSS
             lead, trail = name.lead, name.trail
             if name.stops & {"(", ")"} and not written.stops & {"(", ")"}:  # S-warfarin, Ca2+
                 lead, trail = lead.lstrip("("), trail.rstrip(")")
-            yield Sense(concept, SOURCE_SCORES[source] - loss, lead, trail, source == TAUGHT, evident)
+            yield Sense(concept, SOURCE_SCORES[source] - loss, lead, trail, source == TAUGHT and not derived, evident)
 
     def _parsed_names(self, key: int) -> list[tuple[Phrase, int, int]]:
         return [(parse(name), concept, source) for name, concept, source in set(self.index.named(key))]
@@ -86,6 +94,8 @@ def _same_case(written: Phrase, name: Phrase) -> bool:
 def _may_change_case(written: Phrase, name: Phrase, source: int) -> bool:
     """Yes for il-2 as IL-2, or for fever in a vocabulary that is all capitals; no for "aids" as AIDS."""
     ours, theirs = "".join(written.words), "".join(name.words)
+    if written.core.count(" ") > name.core.count(" "):  # "at 10" is not AT10
+        return False
     if is_everyday(written) or not (ours == theirs or (len(theirs) > 4 and same_noun(ours, theirs))):
         return False
     return len(ours) >= (3 if not ours.isalpha() else 4 if source <= LABEL else 6)
@@ -98,7 +108,11 @@ def _is_evident(written: Phrase, name: Phrase, source: int) -> bool:
     if len(written.core) <= 2 and not name.trail:
         return source == LABEL and written.core == name.core and not is_everyday(written)
     if is_symbol(written) and letters.isupper():
-        return is_symbol(name) or (len(letters) > 3 and not is_everyday(written))  # "ALA" is not "Ala"
-    if all(word in FUNCTION_WORDS for word in written.words):
+        if source != LABEL and is_everyday(written, FUNCTION_WORDS):
+            return False
+        return is_symbol(name) or (len(name.core) > 3 and not is_everyday(written))  # "ALA" is not "Ala"
+    if all(word in FUNCTION_WORDS or word.isdigit() for word in written.words) or is_everyday(written, VAGUE_WORDS):
+        return False
+    if len(letters) <= 2 and written.core.count(" ") > name.core.count(" "):  # "25 mg"
         return False
     return source == LABEL or not (is_everyday(written) or len(written.core) <= 3)

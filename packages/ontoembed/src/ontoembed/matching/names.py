@@ -1,16 +1,37 @@
 """The names that a matcher knows: labels, synonyms, taught names, and the forms derived from them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ontoembed.matching import wording
 from ontoembed.ontology.columns import TEXT, Indices, Mask, Texts, texts, to_numpy
 from ontoembed.ontology.model import Ontology
 
 TAUGHT, LABEL, SYNONYM = 0, 1, 2
 """Where a name comes from. A synonym's source is `SYNONYM` plus its scope."""
+DERIVED = 6
+"""Added to the source of a name that one of the `_RULES` made."""
+
+_SALT = "|".join(sorted(wording.SALT_ENDINGS))
+_AGENT = " (?:agent|drug)s?"
+_RULES = [
+    (r"(.*(?:ic|ive|ant|al|ory|oid))", _AGENT, [r"\1s"]),  # contraceptive drug: contraceptives
+    (r"(.*i[sz])ing", _AGENT, [r"\1ers"]),
+    (r"(anti[a-z-]+)(?:ia|ic)", _AGENT, [r"\1ic", r"\1ic agent", r"\1ic drug"]),
+    (r"(.*)", _AGENT, [r"\1 agent", r"\1 drug", r"\1 medication"]),
+    (r"(.*)", " (?:antagonist|blocker)s?", [r"\1 blocker", r"\1 blocking agent", r"\1 blocking drug"]),
+    (r"(alpha|beta)[ -]adrenergic", " antagonists?", [r"\1 blocker", r"\1 blocking agent"]),
+    (r"adrenergic (alpha|beta)", "[ -]antagonists?", [r"\1 blocker", r"\1 blocking agent"]),
+    (r"([a-z]{5,}(?:[^iy][^cls]|[aeiou]l|ir|in|ib))", f" (?:{_SALT})", [r"\1"]),  # not ethyl, ferrous or cupric
+    (r"(.*)", " hydrochloride", [r"\1 HCl"]),
+    (r"([a-z]{5,})", "ic acid", [r"\1ate"]),
+    (r"(.*)", " neoplasms?", [r"\1 cancer", r"\1 tumor"]),
+]
+"""How a name starts, how it ends, and what else the concept may then be called."""
 
 
 @dataclass(frozen=True)
@@ -35,12 +56,25 @@ def collect_names(ontology: Ontology, taught: list[tuple[str, int]], allowed: Ma
     for names, rows, sources in list(parts):
         at, derived = _uninverted(names)
         parts.append((derived, rows[at], sources[at]))
+    for names, rows, sources in list(parts):
+        parts += [(derived, rows[at], sources[at] + np.int8(DERIVED)) for at, derived in _derived(names)]
     columns, concepts, origins = zip(*parts, strict=True)
     return Names(pa.chunked_array(columns, TEXT), np.concatenate(concepts), np.concatenate(origins))
 
 
 def _all(source: int, size: int) -> Indices:
     return np.full(size, source, np.int8)
+
+
+def _derived(names: Texts) -> Iterator[tuple[Indices, Texts]]:
+    """What each rule makes, with the names that it was made from."""
+    endings = "|".join(ending for _, ending, _ in _RULES)
+    likely = np.flatnonzero(to_numpy(pc.match_substring_regex(names, f"(?i)(?:{endings})$")))
+    names = names.take(likely)
+    for start, ending, rewrites in _RULES if len(likely) else ():
+        pattern = f"(?i)^{start}{ending}$"
+        fits = to_numpy(pc.match_substring_regex(names, pattern))
+        yield from ((likely[fits], pc.replace_substring_regex(names.filter(fits), pattern, new)) for new in rewrites)
 
 
 def _uninverted(names: Texts) -> tuple[Indices, Texts]:

@@ -19,9 +19,20 @@ _SPELLING = re.compile(r"[ao](?=e.)|(?<=..o)u(?=r)")
 _BRACKETS = str.maketrans("[]{}", "()()")
 _ENDINGS = [
     *[("", "s"), ("y", "ies"), ("s", "ses"), ("x", "xes"), ("ch", "ches"), ("sh", "shes"), ("o", "oes")],
-    *[("sis", "ses"), ("a", "ae"), ("ium", "ia"), ("lum", "la"), ("llus", "lli"), ("eus", "ei"), ("gus", "gi")],
+    *[
+        ("sis", "ses"),
+        ("a", "ae"),
+        ("rium", "ria"),
+        ("lium", "lia"),
+        ("drion", "dria"),
+        ("lum", "la"),
+        ("llus", "lli"),
+        ("eus", "ei"),
+        ("gus", "gi"),
+    ],
     *[("bus", "bi"), ("ulus", "uli"), ("olus", "oli"), ("ccus", "cci")],
 ]
+_ENDINGS_BY_LETTER = {letter: [pair for pair in _ENDINGS if pair[1][-1] == letter] for letter in "saei"}
 _NOT_PLURAL = frozenset({"aids", "news", "lens", "means", "odds", "mars", "pons", "arts", "bias", "does", "axes"})
 
 
@@ -55,6 +66,8 @@ def plain(text: str) -> str:
 
 def difference(written: Phrase, name: Phrase) -> float | None:
     """What the score loses when `name` is written so; None if it is not that name. Edges are not compared."""
+    if not name.words:
+        return None
     if written.core == name.core:
         return SAME
     if not written.stops <= name.stops:  # "sodium, chloride" is a list
@@ -63,8 +76,10 @@ def difference(written: Phrase, name: Phrase) -> float | None:
         return OTHER_CASE
     if written.words == name.words:
         return OTHER_PUNCTUATION
-    if len(written.words) == len(name.words) and all(map(same_noun, written.words, name.words)):
-        return INFLECTED
+    if len(written.words) == len(name.words) and same_noun(written.words[-1], name.words[-1]):
+        inner = zip(written.words[:-1], name.words, strict=False)
+        if all(ours == theirs or (same_noun(ours, theirs) and _differ_by_s(ours, theirs)) for ours, theirs in inner):
+            return INFLECTED
     if not same_noun(ours := "".join(written.words), theirs := "".join(name.words)) or not _may_join(written, name):
         return None
     return OTHER_PUNCTUATION if ours == theirs else INFLECTED
@@ -87,13 +102,21 @@ def is_symbol(phrase: Phrase) -> bool:
 
 def is_everyday(phrase: Phrase, among: frozenset[str] = COMMON_WORDS) -> bool:
     word = phrase.core.lower()
-    return word in among or (among is COMMON_WORDS and word.removesuffix("s") in among)
+    return word in among or (among is not FUNCTION_WORDS and word.removesuffix("s") in among)
 
 
 def _is_plural(singular: str, plural: str) -> bool:
-    return plural not in _NOT_PLURAL and any(
-        singular.endswith(one) and plural == singular.removesuffix(one) + many for one, many in _ENDINGS
-    )
+    if plural in _NOT_PLURAL:
+        return False
+    for one, many in _ENDINGS_BY_LETTER.get(plural[-1], ()):
+        if singular.endswith(one) and plural == singular.removesuffix(one) + many:
+            return True
+    return len(singular) > 6 and singular.endswith("in") and plural == f"{singular}e"  # thiamin, thiamine
+
+
+def _differ_by_s(one: str, other: str) -> bool:
+    """Before the last word, a key sees through no other plural."""
+    return one == f"{other}s" or other == f"{one}s"
 
 
 def _may_join(written: Phrase, name: Phrase) -> bool:

@@ -1,0 +1,109 @@
+"""Coverage, accuracy and speed of concept matching, beside exact look-up, PhraseMatcher and gilda.
+
+    python benchmarks/matching.py DATA --gilda gilda/bin/python --model umls.model
+
+Every tool gets the same labels and synonyms. docs/matching.md says what DATA holds. Needs Linux.
+"""
+
+import argparse
+import gzip
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matching_data import cdr_mentions, coverage, ddi_sentences, linking_scores
+
+import ontoembed
+
+ONTOEMBED = "from ontoembed.cli import main; main()"
+# A child's own peak: the one that `wait4` reports starts from its parent's size.
+WITH_PEAK = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read().split('VmHWM:')[1])); "
+GILDA_LINES = 2000
+"""gilda is timed on the start of the text only: the whole would take minutes."""
+
+
+class Bench:
+    def __init__(self, data: Path, work: Path, gilda: str | None) -> None:
+        self.data, self.work = data, work
+        self.pythons = dict.fromkeys(("ontoembed", "exact", "phrasematcher"), sys.executable)
+        self.pythons |= {"gilda": gilda} if gilda else {}
+
+    def vocabulary(self, *files: str) -> dict[str, Any]:
+        """The names for the peers, and a saved model for ontoembed. Matching reads no vector."""
+        ontology = ontoembed.load_ontology(*(self.data / file for file in files))
+        model = self.work / "+".join(Path(file).name for file in files)
+        ontoembed.Embedding(ontology, np.zeros((len(ontology), 300), np.float32)).save(model)
+        names = [(label, concept, True) for label, concept in zip(ontology.labels, ontology.ids, strict=True) if label]
+        names += [(row["text"], ontology.ids[row["concept"]], False) for row in ontology.synonyms.to_pylist()]
+        return {"names": names, "model": str(model)}
+
+    def run(self, tool: str, job: dict[str, Any]) -> Any:
+        (path := self.work / "job.json").write_text(json.dumps(job))
+        command = [self.pythons[tool], Path(__file__).with_name("matching_tools.py"), tool, path]
+        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+    def coverage(self) -> None:
+        texts, mentions = zip(*ddi_sentences(self.data), strict=True)
+        for files in (["ontologies/chebi.obo.gz"], ["ontologies/chebi.obo.gz", "mesh"]):
+            job = self.vocabulary(*files) | {"texts": texts}
+            for tool in self.pythons:
+                print(f"DDI, {' + '.join(files)}, {tool}: {coverage(mentions, self.run(tool, job)['spans']):.3f}")
+
+    def accuracy(self, split: str) -> None:
+        job = self.vocabulary("mesh")
+        mentions = cdr_mentions(self.data, split, {concept for _, concept, _ in job["names"]})
+        job |= {"mentions": [m.text for m in mentions], "documents": [m.document for m in mentions]}
+        runs = {tool: (tool, job) for tool in self.pythons}
+        runs["ontoembed without documents"] = ("ontoembed", job | {"documents": ""})
+        for name, run in runs.items():
+            answers = self.run(*run)["answers"]
+            for kind in ("Chemical", "Disease"):
+                right, of_answers = linking_scores(mentions, answers, kind)
+                print(f"CDR {split}, {kind}, {name}: {right:.3f} right, {of_answers:.3f} of answers")
+
+    def speed(self, models: list[str]) -> None:
+        (corpus := self.work / "text.txt").write_bytes(
+            text := gzip.decompress((self.data / "text/pmc-trials.txt.gz").read_bytes())
+        )
+        job = self.vocabulary("ontologies/chebi.obo.gz") | {"corpus": str(corpus)}
+        for tool in self.pythons:
+            result = self.run(tool, job | {"lines": GILDA_LINES if tool == "gilda" else None})
+            print(f"{tool}: ready in {result['ready']:.2f} s, {result['speed']:,.0f} words/s")
+        (short := self.work / "short.txt").write_text("aspirin\n")
+        (long := self.work / "one-line.txt").write_bytes((text.replace(b"\n", b" ") * 3).decode()[: 10**8].encode())
+        for model, file in [
+            *((m, short) for m in [job["model"], *models]),
+            (job["model"], corpus),
+            (job["model"], long),
+        ]:
+            command = [sys.executable, "-c", WITH_PEAK + ONTOEMBED, "match", model, file, "-o", self.work / "out.jsonl"]
+            start = time.perf_counter()
+            peak = int(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.split()[0]) * 1024
+            print(f"match {Path(model).name} {file.name}: {time.perf_counter() - start:.2f} s, {peak / 1e6:.0f} MB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--gilda", metavar="PYTHON", help="a Python that has gilda")
+    parser.add_argument("--model", action="append", default=[], help="a further saved model whose start-up to time")
+    parser.add_argument("--split", default="Test", choices=["Training", "Development", "Test"], help="of CDR")
+    parser.add_argument("--only", choices=["coverage", "accuracy", "speed"])
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        bench = Bench(arguments.data, Path(work), arguments.gilda)
+        if arguments.only in (None, "coverage"):
+            bench.coverage()
+        if arguments.only in (None, "accuracy"):
+            bench.accuracy(arguments.split)
+        if arguments.only in (None, "speed"):
+            bench.speed(arguments.model)
+
+
+if __name__ == "__main__":
+    main()

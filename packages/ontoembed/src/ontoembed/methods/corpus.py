@@ -1,0 +1,91 @@
+"""`corpus`: word2vec over text in which each match is replaced by its concept."""
+
+import logging
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from gensim.models import Word2Vec
+from gensim.models.callbacks import CallbackAny2Vec
+
+from ontoembed.embedding.model import Embedding
+from ontoembed.matching.inputs import check_text, open_text
+from ontoembed.matching.matcher import Matcher
+from ontoembed.matching.streaming import Matched
+from ontoembed.methods.builtin import CorpusSettings
+from ontoembed.methods.neighbours import fill_from_neighbours
+from ontoembed.ontology.model import Ontology
+from ontoembed.support.errors import InputError, SettingError
+from ontoembed.support.progress import progress
+
+log = logging.getLogger(__name__)
+_WORD = re.compile(r"[^\W\d_]\w*")
+_CONCEPT = "#"
+"""A concept's token is this and a number, which no word can be."""
+_FREQUENT = 1e-3
+"""Words above this share of the text are thinned out."""
+
+
+def fit(ontology: Ontology, settings: CorpusSettings) -> Embedding:
+    if not settings.corpus:
+        raise SettingError("The method corpus learns from text. Give --corpus FILE.")
+    for name in settings.corpus:
+        check_text(name)
+    # Threads would race, and the same seed would no longer give the same vectors.
+    model = Word2Vec(
+        vector_size=settings.dim,
+        window=settings.window,
+        min_count=settings.min_count,
+        sample=_FREQUENT,
+        sg=1,
+        seed=settings.seed,
+        workers=1,
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "tokens.txt"
+        tokens = _write_tokens(Matcher(ontology), settings.corpus, path)
+        if tokens:
+            model.build_vocab(corpus_file=str(path))
+        if not (learnt := [concept for concept, token in tokens.items() if token in model.wv]):
+            raise InputError(
+                f"{', '.join(settings.corpus)} mentions no concept at least {settings.min_count} times. "
+                "Give more text on the ontology's subject, or lower --min-count."
+            )
+        with progress("Training word2vec", settings.epochs) as advance:
+            words = model.corpus_total_words
+            model.train(corpus_file=str(path), total_words=words, epochs=settings.epochs, callbacks=[_Tick(advance)])
+    vectors, known = np.zeros((len(ontology), settings.dim), np.float32), np.zeros(len(ontology), bool)
+    rows = ontology.indices(learnt)
+    vectors[rows], known[rows] = model.wv[[tokens[concept] for concept in learnt]], True
+    fill_from_neighbours(vectors, known, ontology)
+    log.info(f"The text gave {len(learnt):,} of {len(ontology):,} concepts a vector; the rest have their neighbours'.")
+    return Embedding(ontology, vectors)
+
+
+def _write_tokens(matcher: Matcher, corpus: tuple[str, ...], path: Path) -> dict[str, str]:
+    """Write the text as tokens, a passage a line. Returns the token of each concept that it mentions."""
+    tokens: dict[str, str] = {}
+    with path.open("w", encoding="utf-8") as file:
+        for name in corpus:
+            with open_text(name) as stream:
+                file.writelines(" ".join(_tokens(part, tokens)) + "\n" for part in matcher.find_in_lines(stream))
+    return tokens
+
+
+def _tokens(part: Matched, tokens: dict[str, str]) -> Iterator[str]:
+    at = 0
+    for match in part.matches:
+        yield from _WORD.findall(part.text[at : match.start - part.start].lower())
+        yield tokens.setdefault(match.id, f"{_CONCEPT}{len(tokens)}")
+        at = match.end - part.start
+    yield from _WORD.findall(part.text[at:].lower())
+
+
+class _Tick(CallbackAny2Vec):  # type: ignore[misc]
+    def __init__(self, advance: Callable[[float], None]) -> None:
+        self._advance = advance
+
+    def on_epoch_end(self, model: Word2Vec) -> None:
+        self._advance(1)
