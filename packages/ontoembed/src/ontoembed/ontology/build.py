@@ -6,13 +6,14 @@ import pyarrow.compute as pc
 
 from ontoembed.ontology.columns import TEXT, Indices, Mask, Texts, positions, texts, to_numpy
 from ontoembed.ontology.draft import Draft
-from ontoembed.ontology.ids import compact
+from ontoembed.ontology.ids import compact, prefixes
 from ontoembed.ontology.mappings import apply_mappings
 from ontoembed.ontology.model import IS_A, SCOPES, Ontology, distinct_edges
 from ontoembed.ontology.relations import unified
 
 STRUCTURE_KINDS = r"(?i)(^|[#/:])(smiles|inchi|inchikey|formula)$"
 """The types of synonyms that are not names."""
+STRUCTURES = "SMILES, InChI and formulae given as synonyms"
 _NOT_CONCEPTS = (
     r"^(_:|$|owl:(Thing|Nothing)$|http://www\.geneontology\.org/formats/oboInOwl#|http://www\.w3\.org/"
     r"(2002/07/owl|2000/01/rdf-schema|1999/02/22-rdf-syntax-ns|2001/XMLSchema|2004/02/skos/core|2008/05/skos-xl)#)"
@@ -56,6 +57,7 @@ def build(draft: Draft, language: str = "en") -> Ontology:
     del subjects, targets, codes, relation
 
     is_alias, dangling = (row[current] >= 0) & ~is_concept, names.filter(is_concept & ~live)
+    _warn_of_gaps(draft, dangling, names.filter(live))
     owner = np.append(np.where(own, row[current], -1), -1).astype(np.int32)
     tables = _texts(draft, names, owner, row, language)
     return Ontology(
@@ -88,6 +90,17 @@ def _numbered(columns: list[pa.ChunkedArray]) -> tuple[Texts, list[Indices]]:
     return spelt.dictionary.take(order), np.split(codes, np.cumsum([len(column) for column in columns])[:-1])
 
 
+def _warn_of_gaps(draft: Draft, dangling: Texts, declared: Texts) -> None:
+    """Targets in other vocabularies are usual. Undefined ones in the ontology's own may mean a lost part."""
+    if len(dangling) and len(declared) and not draft.missing_imports:
+        own = dangling.filter(pc.equal(prefixes(dangling), prefixes(declared[len(declared) // 2 :][:1])[0]))
+        if len(own):
+            message = (
+                f"{len(own):,} concepts, such as {own[0]}, are used but not defined. Is a part missing or truncated?"
+            )
+            draft.warn(", ".join(source["name"] for source in draft.sources[:3]), message)
+
+
 def _mask(members: Indices, size: int) -> Mask:
     mask = np.zeros(size, bool)
     mask[members] = True
@@ -117,7 +130,7 @@ def _texts(draft: Draft, names: Texts, owner: Indices, row: Indices, language: s
     synonyms = draft.synonyms.take()
     kinds = pc.dictionary_encode(synonyms["kind"]).combine_chunks()
     is_structure = to_numpy(pc.match_substring_regex(kinds.dictionary, STRUCTURE_KINDS))[to_numpy(kinds.indices)]
-    skipped["SMILES, InChI and formulae given as synonyms"] += int(is_structure.sum())
+    skipped[STRUCTURES] += int(is_structure.sum())
     scopes = pc.index_in(synonyms["scope"], texts(SCOPES)).cast(pa.int8())
     synonyms = synonyms.select(["id", "text"]).append_column("scope", scopes).filter(~is_structure)
 

@@ -28,6 +28,8 @@ class Rows:
         """A single string stands for a column that repeats it."""
         self.flush()
         size = next(len(column) for column in columns if not isinstance(column, str))
+        if not size:
+            return
         arrays = [pa.repeat(pa.scalar(c, TEXT), size) if isinstance(c, str) else texts(c) for c in columns]
         self._batches.append(pa.record_batch(arrays, schema=self._schema))
 
@@ -70,14 +72,29 @@ class Draft:
         self.imports: list[str] = []
         """What the source being read asks to import."""
         self.missing_imports: list[str] = []
-        self.logic: list[list[Any]] | None = None
-        """When a reasoner is to run: the axioms that say more than edges do, as in OWL's functional syntax."""
+        self.logic: list[list[Any]] = []
+        """For a reasoner: the axioms that say more than edges do, nested as in OWL's functional syntax."""
         self.skipped: Counter[str] = Counter()
         """How many statements of each kind gave nothing."""
         self.warnings: list[str] = []
 
     def warn(self, place: str, message: str) -> None:
         self.warnings.append(f"{place}: {message}")
+
+    def equate(self, ones: Texts | Sequence[str], others: Texts | Sequence[str]) -> None:
+        """Named classes that are stated to be equivalent stay apart, and are found by each other's ids."""
+        self.xrefs.extend(ones, others)
+        self.xrefs.extend(others, ones)
+        self.skipped["equivalences of named classes (kept as xrefs)"] += len(ones)
+
+    def absorb(self, other: "Draft") -> None:
+        """Add all that another draft holds."""
+        for name, theirs in vars(other).items():
+            if isinstance(theirs, Rows):
+                for batch in theirs.take().to_batches():
+                    getattr(self, name).extend(*batch.columns)
+            else:
+                vars(self)[name] += theirs
 
     def flush(self) -> None:
         """Store the rows that were added one by one. A cell that is not text raises here at the latest."""

@@ -5,6 +5,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from ontoembed import hooks
 from ontoembed.ontology.build import build
 from ontoembed.ontology.draft import Draft
@@ -36,7 +38,6 @@ def load_ontology(*inputs: Any, **options: Any) -> Ontology:
         from ontoembed.readers.owl import reasoning
 
         reasoning.check_reasoner()
-        draft.logic = []
     for given in inputs:
         if isinstance(given, str | os.PathLike):
             with located(os.fspath(given), settings.download) as path:
@@ -49,7 +50,9 @@ def load_ontology(*inputs: Any, **options: Any) -> Ontology:
     loader.finish()
     if settings.reason:
         reasoning.add_inferred_parents(draft)
+    draft.logic.clear()
     ontology = build(draft, settings.label_language)
+    pa.default_memory_pool().release_unused()  # Arrow would keep what training needs next
     for warning in draft.warnings[:WARNINGS_SHOWN]:
         log.warning(warning)
     if len(draft.warnings) > WARNINGS_SHOWN:

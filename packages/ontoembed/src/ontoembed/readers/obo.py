@@ -1,231 +1,170 @@
-"""OBO 1.0 to 1.4, as files are really published.
-
-The file is read in blocks of whole stanzas, and each tag of a block is parsed at once, as a column.
-"""
+"""OBO 1.0 to 1.4, as files are really published. Blocks of stanzas are read side by side, each to its own draft."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import groupby
 from typing import IO
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from ontoembed.ontology.columns import Indices, Texts, changed_where, texts, to_numpy
+from ontoembed.ontology.build import STRUCTURE_KINDS, STRUCTURES
+from ontoembed.ontology.columns import Indices, texts, to_numpy
 from ontoembed.ontology.draft import Draft
+from ontoembed.ontology.ids import compact
 from ontoembed.ontology.model import IS_A, SCOPES
+from ontoembed.readers.endings import refuse_if_cut
 from ontoembed.readers.source import Source
+from ontoembed.readers.stanzas import HEADER, INSTANCE, TERM, TYPEDEF, Stanzas, bare, cut, first_word
 from ontoembed.support.errors import InputError
 
-BLOCK_CHARACTERS = 1 << 21
-MAX_STANZA_CHARACTERS = 1 << 27
-
-# While a block is split up, each escaped delimiter is hidden as a control character.
-_HIDDEN = dict(zip('\\"!{}\n', "\x01\x02\x03\x04\x05\x06", strict=True))
-_ESCAPES = {**_HIDDEN, "n": _HIDDEN["\n"], "t": "\t", "W": " ", "\n": ""}
-_ESCAPE = re.compile(r"\\(.|\n(?![\w-]+:|\[|\n))")  # a backslash continues a line, unless a new one plainly starts
-_NOT_UTF8 = re.compile("[\udc80-\udcff].*")
-_OLD_SYNONYM_TAGS = {f"{scope.lower()}_synonym": scope for scope in SCOPES}
-_NOT_EDGES = ("union_of", "disjoint_from", "equivalent_to")
+BLOCK_CHARACTERS = 1 << 20
+MAX_STANZA_CHARACTERS = 1 << 26
+_THREADS = 2
+_SYNONYM_TAGS = {"synonym": "RELATED", **{f"{scope.lower()}_synonym": scope for scope in SCOPES}}
+_NOT_EDGES = {
+    "lines qualified by gci_relation": r"\bgci_(relation|filler) *=",
+    "lines qualified as universal, optional or absent": r'\b(all_only="?true|(minC|c)ardinality="?0\b)|'
+    r"\{ *maxCardinality=[^,]*\}",
+}
 
 
 def read(source: Source, draft: Draft, _settings: object) -> None:
-    with source.text(errors="surrogateescape") as stream:
+    header: dict[str, list[str]] = {}
+    running: deque[Future[Draft]] = deque()
+    with source.text(errors="surrogateescape") as stream, ThreadPoolExecutor(_THREADS) as pool:
         first_line = 1
         for text in _blocks(stream, source):
-            block = _Block(text, first_line, source, draft)
-            block.read()
+            if first_line == 1:
+                header = _header(text, source.name, draft)
+            running.append(pool.submit(_read_block, text, first_line, source.name, header))
             first_line += text.count("\n")
+            if len(running) > _THREADS:
+                draft.absorb(running.popleft().result())
+        while running:
+            draft.absorb(running.popleft().result())
+    if not text.rstrip(" \t").endswith("\n"):
+        refuse_if_cut(source, draft)
 
 
 def _blocks(stream: IO[str], source: Source) -> Iterator[str]:
     rest = ""
     while more := stream.read(BLOCK_CHARACTERS):
         rest += more
-        if cut := rest.rfind("\n[Term]") + 1:
-            yield rest[:cut]
-            rest = rest[cut:]
+        if len(more) == BLOCK_CHARACTERS and (end := rest.rfind("\n[T", -len(more)) + 1):
+            yield rest[:end]
+            rest = rest[end:]
         elif len(rest) > MAX_STANZA_CHARACTERS:
-            raise InputError(f"{source} has a stanza of over {MAX_STANZA_CHARACTERS:,} characters. It is not OBO.")
+            raise InputError(f"{source} has a stanza over the limit of {MAX_STANZA_CHARACTERS:,} characters. Mend it.")
     yield rest
 
 
-class _Block:
-    def __init__(self, text: str, first_line: int, source: Source, draft: Draft) -> None:
-        self._first_line, self._source, self._draft = first_line, source, draft
-        self._line = self._mended_to = 0
-        if not text.isascii():
-            text = _NOT_UTF8.sub(self._mended, text)
-        text = _ESCAPE.sub(lambda escape: _ESCAPES.get(escape[1], escape[1]), text)
-        self._hidden = {shown: hidden for shown, hidden in _HIDDEN.items() if hidden in text}
-        self._lines = pc.ascii_trim_whitespace(pc.split_pattern(texts([text]), "\n").flatten())
-        tags, self._values, self._has_tag = _cut(self._lines, ":")
-        self._tags = pc.dictionary_encode(pc.ascii_rtrim_whitespace(tags))
-        self._codes = to_numpy(self._tags.indices)
-        opens = to_numpy(pc.starts_with(self._lines, "["))
-        self._openings = np.flatnonzero(opens)
-        self._stanza = np.cumsum(opens)  # 0 is the header
-        kinds = pc.utf8_lower(_first_word(self._lines.take(self._openings)))
-        self._kinds = np.array(["header", *kinds.to_pylist()])
-        self._of_kind = {kind: (self._kinds == kind)[self._stanza] for kind in ("header", "[term]", "[typedef]")}
-        self._ids = self._stanza_ids()
-
-    def read(self) -> None:
-        draft = self._draft
-        self._report_stray_lines()
-        for _, version in self._pairs("data-version", "header"):
-            draft.sources[-1]["version"] = version
-        draft.imports += [target for _, target in self._pairs("import", "header")]
-        for tag in ("name", "xref", "alt_id"):
-            for relation, name in self._pairs(tag, "[typedef]"):
-                draft.relation_names.add(relation, name.partition(' "')[0])
-        draft.skipped["individuals"] += int((self._kinds == "[instance]").sum())
-        for tag in _NOT_EDGES:
-            draft.skipped[f"{tag} lines"] += len(self._find(tag))
-
-        draft.concepts.extend(self._ids.filter(self._kinds == "[term]"))
-        ids, flags = self._words("is_obsolete")
-        draft.obsolete.extend(ids.filter(pc.equal(pc.ascii_lower(flags), "true")))
-        draft.alt_ids.extend(*self._words("alt_id"))
-        draft.replacements.extend(*self._words("replaced_by"))
-        draft.types.extend(*self._words("namespace"))
-        draft.xrefs.extend(*self._xrefs())
-        lines = self._find("name")
-        draft.labels.extend(self._owners(lines), self._unquoted(lines), "")
-        lines = self._find("def")
-        draft.definitions.extend(self._owners(lines), self._quoted(lines)[0], "")
-        for tag, scope in {"synonym": "RELATED", **_OLD_SYNONYM_TAGS}.items():
-            self._read_synonyms(self._find(tag), scope)
-        for tag in (IS_A, "relationship", "intersection_of"):
-            self._read_edges(tag)
-
-    def _mended(self, found: re.Match[str]) -> str:
-        """Published files have stray bytes in remarks. In a name or an id, they would give a wrong result."""
-        text, start = found.string, found.start()
-        self._line += text.count("\n", self._mended_to, start)
-        self._mended_to = start
-        if re.match(r"\s*(id|name|\w*synonym|is_a|relationship)\s*:", text[text.rfind("\n", 0, start) + 1 : start]):
-            raise InputError(f"{self._place(self._line)} is not UTF-8 text. Save the file as UTF-8.")
-        self._draft.warn(self._place(self._line), "bytes that are not UTF-8 are replaced.")
-        return found[0].encode(errors="replace").decode()
-
-    def _read_synonyms(self, lines: Indices, default_scope: str) -> None:
-        names, rest = self._quoted(lines)
-        tails = pc.dictionary_encode(_cut(rest, "[")[0])  # few differ
-        scopes, kinds = [], []
-        for tail in tails.dictionary.to_pylist():
-            words = re.split("[!{]", tail)[0].split()
-            scopes.append(words.pop(0) if words and words[0] in SCOPES else default_scope)
-            kinds.append(words[0] if words else "")
-        columns = (texts(column).take(tails.indices) for column in (scopes, kinds))
-        self._draft.synonyms.extend(self._owners(lines), names, *columns)
-
-    def _read_edges(self, tag: str) -> None:
-        lines = self._find(tag)
-        contextual = to_numpy(pc.match_substring_regex(self._values.take(lines), r"^[^!]*\{.*\bgci_(relation|filler)="))
-        self._draft.skipped["lines qualified by gci_relation"] += int(contextual.sum())
-        lines = lines[~contextual]
-        first, second, has_two = _cut(_bare(self._values.take(lines)), " ")
-        related = has_two & (tag != IS_A)
-        targets = pc.if_else(related, _first_word(second), first)
-        whole = to_numpy(pc.not_equal(targets, "")) & (related | (tag != "relationship"))
-        for line in lines[~whole]:
-            self._draft.warn(self._place(line), f"{tag} has no target, and is left out.")
-        relations = pc.if_else(related, first, IS_A)
-        self._draft.edges.extend(*(self._shown(c.filter(whole)) for c in (self._owners(lines), relations, targets)))
-
-    def _xrefs(self) -> tuple[Texts, Texts]:
-        lines = np.concatenate([self._find(tag) for tag in ("xref", "xref_analog", "xref_unknown")])
-        return self._owners(lines), self._shown(_bare(_cut(self._values.take(lines), '"')[0]))
-
-    def _stanza_ids(self) -> Texts:
-        """One per stanza; empty for the header."""
-        lines = np.concatenate([self._find("id", "[term]"), self._find("id", "[typedef]")])
-        ids = self._shown(_first_word(self._values.take(lines)))
-        named = to_numpy(pc.not_equal(ids, ""))
-        counts = np.bincount(self._stanza[lines[named]], minlength=len(self._kinds))
-        for stanza in np.flatnonzero((counts != 1) & np.isin(self._kinds, ("[term]", "[typedef]"))):
-            raise self._damaged(self._openings[stanza - 1], f"this stanza has {counts[stanza]} ids")
-        at = np.full(len(self._kinds), len(ids))
-        at[self._stanza[lines[named]]] = np.flatnonzero(named)
-        return pa.concat_arrays([ids, texts([""])]).take(at)
-
-    def _report_stray_lines(self) -> None:
-        stray = ~self._has_tag & to_numpy(pc.not_equal(self._lines, "")) & ~to_numpy(pc.starts_with(self._lines, "!"))
-        stray[self._openings[np.char.endswith(self._kinds[1:], "]")]] = False
-        for line in np.flatnonzero(stray):
-            if line == len(stray) - 1:
-                raise self._damaged(line, "the last line stops short")
-            self._draft.warn(self._place(line), "this line has no tag, and is left out.")
-
-    def _find(self, tag: str, kind: str = "[term]") -> Indices:
-        """The lines with this tag in stanzas of this kind."""
-        code = self._tags.dictionary.index(tag).as_py()
-        return np.flatnonzero((self._codes == code) & self._of_kind[kind])
-
-    def _owners(self, lines: Indices) -> Texts:
-        return self._ids.take(self._stanza[lines])
-
-    def _words(self, tag: str) -> tuple[Texts, Texts]:
-        lines = self._find(tag)
-        words = self._shown(_first_word(self._values.take(lines)))
-        given = pc.not_equal(words, "")
-        return self._owners(lines).filter(given), words.filter(given)
-
-    def _pairs(self, tag: str, kind: str) -> Iterator[tuple[str, str]]:
-        if len(lines := self._find(tag, kind)):
-            yield from zip(self._owners(lines).to_pylist(), self._unquoted(lines).to_pylist(), strict=True)
-
-    def _unquoted(self, lines: Indices) -> Texts:
-        """Free text, less its comment and its qualifiers. Other braces are text, as in chemical names."""
-        values = self._values.take(lines)
-        for mark, pattern, kept in (
-            ("!", r'^((?:"[^"]*"|[^!])*).*', r"\1"),
-            ("=", r'\s\{\s*[\w:/#.-]+\s*=(?:"[^"]*"|[^}])*\}\s*$', ""),
-        ):
-            if pc.any(pc.match_substring(values, mark)).as_py():
-                values = pc.replace_substring_regex(values, pattern, kept, max_replacements=1)
-        return self._shown(pc.ascii_trim_whitespace(values))
-
-    def _quoted(self, lines: Indices) -> tuple[Texts, Texts]:
-        """The text in quotes, and what follows it."""
-        before, after, opened = _cut(self._values.take(lines), '"')
-        inside, rest, closed = _cut(after, '"')
-        for line in lines[opened & ~closed]:
-            if line == len(self._lines) - 1:
-                raise self._damaged(line, "the last line stops inside quotes")
-            self._draft.warn(self._place(line), "a quote is not closed; the text is read to the end of the line.")
-        if not opened.all():
-            inside = pc.if_else(opened, inside, _bare(before))
-        return self._shown(pc.ascii_trim_whitespace(inside)), rest
-
-    def _shown(self, values: Texts) -> Texts:
-        for shown, hidden in self._hidden.items():
-            values = pc.replace_substring(values, hidden, shown)
-        return values
-
-    def _place(self, line: int) -> str:
-        return f"{self._source.path.name}, line {self._first_line + line}"
-
-    def _damaged(self, line: int, cause: str) -> InputError:
-        return InputError(f"{self._place(line)}: {cause}. The file is truncated or damaged; mend or download it again.")
+def _header(text: str, file_name: str, draft: Draft) -> dict[str, list[str]]:
+    block = Stanzas(re.split(r"(?m)^\s?\[", text + "\n", maxsplit=1)[0], 1, file_name, Draft())
+    tags = ("data-version", "ontology", "import", "idspace", "default-namespace")
+    header = {tag: block.unquoted(block.find(tag, kind=HEADER)).to_pylist() for tag in tags}
+    for version in header["data-version"]:
+        draft.sources[-1]["version"] = version
+    for name in header["ontology"]:
+        draft.sources[-1]["iri"] = name if ":" in name else f"http://purl.obolibrary.org/obo/{name}.owl"
+    draft.imports += header["import"]
+    return header
 
 
-def _cut(values: Texts, separator: str) -> tuple[Texts, Texts, Indices]:
-    """Before and after the first separator, and whether there is one."""
-    parts = pc.split_pattern(values, separator, max_splits=1)
-    starts = to_numpy(parts.offsets)
-    found = np.diff(starts) == 2
-    after = parts.values.take(pa.array(starts[1:] - 1, mask=~found)).fill_null("")
-    return parts.values.take(starts[:-1]), after, found
+def _read_block(text: str, first_line: int, file_name: str, header: dict[str, list[str]]) -> Draft:
+    draft = Draft()
+    block = Stanzas(text, first_line, file_name, draft)
+    draft.concepts.extend(terms := block.ids.filter(block.kinds == TERM))
+    ids, flags = block.words("is_obsolete")
+    draft.obsolete.extend(ids.filter(pc.equal(pc.ascii_lower(flags), "true")))
+    draft.alt_ids.extend(*block.words("alt_id"))
+    draft.replacements.extend(*block.words("replaced_by"))
+    draft.types.extend(*(placed := block.words("namespace")))
+    for namespace in header["default-namespace"][:1]:
+        draft.types.extend(terms.filter(pc.invert(pc.is_in(terms, placed[0]))), namespace)
+    lines = block.find("xref", "xref_analog", "xref_unknown")
+    draft.xrefs.extend(block.owners(lines), block.shown(bare(cut(block.values.take(lines), '"')[0])))
+    ones, others = block.words("equivalent_to")
+    draft.equate(ones, others)
+    lines = block.find("name")
+    draft.labels.extend(block.owners(lines), block.unquoted(lines), "")
+    lines = block.find("def")
+    draft.definitions.extend(block.owners(lines), block.shown(block.quoted(lines)[0]), "")
+    for tag, scope in _SYNONYM_TAGS.items():
+        if len(lines := block.find(tag)):
+            _read_synonyms(block, lines, scope, draft)
+    for tag in (IS_A, "relationship", "intersection_of"):
+        if len(lines := block.find(tag)):
+            _read_edges(block, lines, tag, draft)
+    if TYPEDEF in block.kinds:
+        _read_typedefs(block, draft)
+    _read_idspaces(block, header["idspace"], draft)
+    for tag in ("union_of", "disjoint_from"):
+        draft.skipped[f"{tag} lines"] += len(block.find(tag))
+    draft.skipped["individuals"] += int((block.kinds == INSTANCE).sum())
+    draft.skipped["stanzas of unknown kinds"] += int((~np.isin(block.kinds, (HEADER, TERM, TYPEDEF, INSTANCE))).sum())
+    draft.skipped["other annotations"] += int(block.unread.sum())
+    return draft
 
 
-def _bare(values: Texts) -> Texts:
-    """Ids, less their comment and qualifiers."""
-    values = _cut(_cut(values, "!")[0], "{")[0]
-    tabbed = pc.match_substring(values, "\t")
-    return pc.ascii_trim_whitespace(changed_where(values, tabbed, lambda some: pc.replace_substring(some, "\t", " ")))
+def _read_synonyms(block: Stanzas, lines: Indices, default_scope: str, draft: Draft) -> None:
+    names, rest = block.quoted(lines)
+    tails = pc.dictionary_encode(cut(rest, "[")[0])  # few differ
+    scopes, is_name = [], []
+    for tail in tails.dictionary.to_pylist():
+        words = re.split("[!{]", tail)[0].split()
+        scopes.append(words.pop(0).upper() if words and words[0].upper() in SCOPES else default_scope)
+        is_name.append(not (words and re.search(STRUCTURE_KINDS, words[0])))
+    kept = np.array(is_name)[to_numpy(tails.indices)]  # they are most of ChEBI, so they go at once
+    draft.skipped[STRUCTURES] += int((~kept).sum())
+    scope = texts(scopes).take(tails.indices.filter(kept))
+    draft.synonyms.extend(block.owners(lines[kept]), block.shown(names.filter(kept)), scope, "")
 
 
-def _first_word(values: Texts) -> Texts:
-    return _cut(_bare(values), " ")[0]
+def _read_edges(block: Stanzas, lines: Indices, tag: str, draft: Draft) -> None:
+    if pc.any(pc.match_substring(block.values.take(lines), "=")).as_py():
+        for reason, qualifier in _NOT_EDGES.items():
+            found = to_numpy(pc.match_substring_regex(block.values.take(lines), rf"^[^!{{]*(\{{.*)?({qualifier})"))
+            draft.skipped[reason] += int(found.sum())
+            lines = lines[~found]
+    first, second, has_two = cut(bare(block.values.take(lines)), " ")
+    related = has_two & (tag != IS_A)
+    targets = pc.if_else(related, first_word(second), first)
+    whole = to_numpy(pc.not_equal(targets, "")) & (related | (tag != "relationship"))
+    for line in lines[~whole]:
+        block.warn(line, f"{tag} has no target")
+    columns = [block.shown(c.filter(whole)) for c in (block.owners(lines), pc.if_else(related, first, IS_A), targets)]
+    draft.edges.extend(*columns)
+    if tag == "intersection_of":
+        for term, parts in groupby(zip(*(column.to_pylist() for column in columns), strict=True), lambda row: row[0]):
+            conjuncts = [end if by == IS_A else ["ObjectSomeValuesFrom", by, end] for _, by, end in parts]
+            if len(conjuncts) > 1:
+                draft.logic.append(["EquivalentClasses", term, ["ObjectIntersectionOf", *conjuncts]])
+
+
+def _read_typedefs(block: Stanzas, draft: Draft) -> None:
+    for tag in ("id", "name", "xref", "alt_id", "is_a", "inverse_of", "is_transitive"):
+        lines = block.find(tag, kind=TYPEDEF)
+        for relation, value in zip(block.owners(lines).to_pylist(), block.unquoted(lines).to_pylist(), strict=True):
+            if tag in ("name", "xref", "alt_id"):
+                draft.relation_names.add(relation, value.partition(' "')[0])
+            elif tag == "id":
+                draft.logic.append(["Declaration", ["ObjectProperty", relation]])
+            elif tag != "is_transitive":
+                kind = "SubObjectPropertyOf" if tag == "is_a" else "InverseObjectProperties"
+                draft.logic.append([kind, relation, value])
+            elif value == "true":
+                draft.logic.append(["TransitiveObjectProperty", relation])
+
+
+def _read_idspaces(block: Stanzas, idspaces: list[str], draft: Draft) -> None:
+    """An id stays a CURIE, but is found by the IRI that the header gives it, and meets that IRI in other files."""
+    for prefix, base, *_ in (words for line in idspaces if len(words := line.split()) > 1):
+        if compact(texts([f"{base}1"]))[0].as_py() != f"{prefix}:1":
+            own = to_numpy(pc.starts_with(block.ids, f"{prefix}:"))
+            iris = pc.utf8_replace_slice(block.ids, 0, len(prefix) + 1, base)
+            terms, typedefs = own & (block.kinds == TERM), own & (block.kinds == TYPEDEF)
+            draft.mappings.extend(*[block.ids.filter(terms)] * 2, *[iris.filter(terms)] * 2, "join")
+            draft.relation_names.extend(block.ids.filter(typedefs), iris.filter(typedefs))

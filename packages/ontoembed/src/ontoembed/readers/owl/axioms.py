@@ -25,6 +25,7 @@ class Axioms:
         self.annotations = Annotations(draft)
         self._ontology = ""
         self._classes, self._instances = Rows("id"), Rows("id", "type")
+        self._equivalents = Rows("one", "other")
         self._metaclasses: set[str] = set()
         self._relations: set[str] = set()
         self._data: set[str] = set()
@@ -89,9 +90,9 @@ class Axioms:
         draft = self._draft
         for axiom in self._waiting:
             self._project(axiom)
-        if draft.logic is not None:
-            draft.logic += [["Declaration", ["ObjectProperty", name]] for name in self._relations]
-            draft.logic += [["Declaration", ["Data", name]] for name in self._data] + self._waiting
+        draft.equate(*self._equivalents.take().columns)
+        draft.logic += [["Declaration", ["ObjectProperty", name]] for name in self._relations]
+        draft.logic += [["Declaration", ["Data", name]] for name in self._data] + self._waiting
         classes, instances = texts(self._classes.take()["id"]), self._instances.take()
         members = instances["id"].filter(pc.is_in(instances["type"], texts([*self._metaclasses])))
         classes = pa.concat_arrays([classes, texts(members)])
@@ -123,8 +124,7 @@ class Axioms:
                     if isinstance(expression, list):
                         self._place_under(name, expression)
                 if name != named[0]:
-                    draft.xrefs.extend([name, named[0]], [named[0], name])
-                    draft.skipped["equivalences of named classes (kept as xrefs)"] += 1
+                    self._equivalents.add(named[0], name)
         else:
             general = kind in ("SubClassOf", "EquivalentClasses") and self._data.isdisjoint(named)
             draft.skipped["general class axioms" if general else f"{kind} axioms"] += 1

@@ -14,6 +14,8 @@ def read(source: Source, draft: Draft, _settings: object) -> None:
     ontology: Node | None = None
     for token in tokens:
         if token == "(":
+            if node[0] == "HasKey" and node[1:] and not str(node[-1]).isalpha():
+                node.append("properties")  # the only brackets without a keyword
             if len(node) < 2 or not isinstance(node[-1], str) or not node[-1].isalpha():
                 raise tokens.error("a bracket opens without a keyword")
             around.append(node)

@@ -1,6 +1,7 @@
 """Turtle, TriG, N-Triples, N-Quads and JSON-LD to triples, parsed by Oxigraph."""
 
 import codecs
+import io
 import re
 from typing import IO
 
@@ -9,17 +10,31 @@ from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.documents import load_json
 from ontoembed.readers.owl.triples import Triples
-from ontoembed.readers.owl.vocabulary import LINK, default_base
+from ontoembed.readers.owl.vocabulary import LINK, PREFIXES, default_base
 from ontoembed.readers.source import Source
 from ontoembed.support.errors import InputError
 
 _QUAD = re.compile(r'^(<\S*>|_:\S+) <\S*> (<\S*>|_:\S+|".*"\S*) (<\S*>|_:\S+) \.\s*$', re.MULTILINE)
+_TOLERATED = re.compile(r"line \d.*?(should end with a '\]'|prefix (owl|rdf|rdfs|xsd): has not been declared)")
+_STRAY_STOP = re.compile(  # a full stop before `]`, outside texts, IRIs and comments
+    r"""(("{3}|'{3}|["'])(?:\\.|(?!\2).)*+(?:\2|\Z) | <[^\s<>]*+> | \#[^\n]*+ | \\.) | \.(?=\s*+\])""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def read_turtle(source: Source, draft: Draft, _settings: object) -> None:
     syntax = RdfFormat.N_QUADS if _QUAD.search(source.head) else RdfFormat.TRIG  # TriG includes the other two
-    with source.binary() as stream:
-        _read(stream, syntax, source, draft)
+    try:
+        with source.binary() as stream:
+            _read(stream, syntax, source, draft)
+    except InputError as error:
+        if not (slip := _TOLERATED.search(str(error))):
+            raise
+        draft.warn(source.name, f"not valid Turtle, but read as Protégé reads it ({slip[0]}).")
+        with source.text() as text:
+            mended = _STRAY_STOP.sub(lambda found: found[1] or " ", text.read())
+        declared = "".join(f"@prefix {prefix}: <{iri}> . " for prefix, iri in PREFIXES.items())
+        _read(io.BufferedReader(io.BytesIO((declared + mended).encode())), syntax, source, draft)
 
 
 def read_json_ld(source: Source, draft: Draft, _settings: object) -> None:

@@ -69,7 +69,7 @@ class _Writer:
     """Axioms about classes and object properties, as N-Triples."""
 
     def __init__(self, draft: Draft) -> None:
-        self._draft, self._axioms = draft, list(draft.logic or [])
+        self._draft, self._axioms = draft, list(draft.logic)
         for child, relation, target in zip(*draft.edges.table().to_pydict().values(), strict=True):
             parent = target if relation == IS_A else ["ObjectSomeValuesFrom", relation, target]
             self._axioms.append(["SubClassOf", child, parent])

@@ -69,6 +69,8 @@ class Triples:
         if subject.startswith("_:"):
             if value == f"{OWL}AllDisjointClasses":
                 self._disjoint.add(subject)
+            elif value in (f"{v.RDFS}Datatype", f"{OWL}DataRange"):
+                self._expressions[subject] = ["DataRange"]
         elif value in v.CHARACTERISTICS:
             self._axioms.state([v.CHARACTERISTICS[value], subject])
         elif value in v.DECLARATIONS or value == f"{OWL}NamedIndividual" or not value.startswith(_NOT_OF_INDIVIDUALS):
@@ -95,6 +97,8 @@ class Triples:
             return ["SubObjectPropertyOf", [kind, *self._members(value, 0)], subject]
         if kind == "DisjointUnion":
             return [kind, subject, *self._members(value, 0)]
+        if kind == "EquivalentClasses" and self._expressions.get(value) == ["DataRange"]:
+            return ["Declaration", ["Datatype", subject]]
         return [kind, self._expression(subject, 0), self._expression(value, 0)]
 
     def _expression(self, name: str, depth: int) -> Any:

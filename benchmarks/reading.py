@@ -1,0 +1,59 @@
+"""Time the reading of files by ontoembed and its peers, each in a process of its own, imports included.
+
+python benchmarks/reading.py chebi.obo.gz --peer obonet --repeats 3
+python benchmarks/reading.py chebi.owl --peer owlready2 --peer pronto
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+PROGRAMS = {
+    "ontoembed": "import ontoembed; print(len(ontoembed.load_ontology(path)))",
+    "obonet": "import obonet; print(len(obonet.read_obo(path)))",
+    "pronto": "import pronto; print(len(pronto.Ontology(path, import_depth=0, encoding='utf-8').terms()))",
+    "owlready2": "import owlready2 as o; o.get_ontology('file://' + path).load(only_local=True); "
+    "print(*next(o.default_world.sparql('SELECT (COUNT(?c) AS ?n) { ?c a owl:Class }')))",
+}
+
+
+def measure(reader: str, path: Path) -> tuple[float, float, float, str]:
+    """Seconds on the clock and on the processor, peak megabytes, and the number of concepts."""
+    command = [
+        sys.executable,
+        "-W",
+        "ignore",
+        "-c",
+        f"import sys; path = sys.argv[1]; {PROGRAMS[reader]}",
+        path.resolve(),
+    ]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        concepts = "failed" if status else f"{int(process.communicate()[0]):,}"
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return seconds, usage.ru_utime + usage.ru_stime, megabytes, concepts
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("--peer", action="append", default=[], choices=list(PROGRAMS)[1:])
+    parser.add_argument("--repeats", type=int, default=1, help="the median is shown")
+    arguments = parser.parse_args()
+    print("| File | Reader | Concepts | Time | Processor time | Memory |\n" + "| --- " * 6 + "|")
+    for path in arguments.files:
+        for reader in ["ontoembed", *arguments.peer]:
+            *figures, concepts = zip(*(measure(reader, path) for _ in range(arguments.repeats)), strict=True)
+            seconds, processor, megabytes = map(statistics.median, figures)
+            cells = (path.name, reader, concepts[0], f"{seconds:.2f} s", f"{processor:.2f} s", f"{megabytes:,.0f} MB")
+            print("| " + " | ".join(cells) + " |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
