@@ -1,0 +1,137 @@
+"""The one data model: documents, with their sentences, mentions, entities and relations."""
+
+from __future__ import annotations
+
+import bisect
+import hashlib
+import itertools
+import re
+from dataclasses import dataclass, field
+
+Span = tuple[int, int]
+"""Start and exclusive end, in code points into the document's text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A stretch of a document's text. It is `given` by the corpus, or else was found by rule."""
+
+    id: str
+    start: int
+    end: int
+    given: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A place where the text names something. It has several spans if it is discontinuous."""
+
+    id: str
+    spans: tuple[Span, ...]
+    type: str
+    text: str
+    concepts: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def start(self) -> int:
+        return self.spans[0][0]
+
+    @property
+    def end(self) -> int:
+        return self.spans[-1][1]
+
+    @property
+    def name(self) -> str:
+        """The text without differences of case and spacing."""
+        return " ".join(self.text.casefold().split())
+
+    @property
+    def mentions(self) -> tuple[Mention, ...]:
+        """Itself, so that a relation's arguments can be treated alike."""
+        return (self,)
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """The mentions of one concept in a document."""
+
+    id: str
+    type: str
+    mentions: tuple[Mention, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """A typed link between two mentions or two entities.
+
+    Predictions have a `probability`, have as `evidence` the two mentions that show them best, and say
+    whether their type is `symmetric`.
+    """
+
+    id: str
+    type: str
+    head: Mention | Entity
+    tail: Mention | Entity
+    probability: float | None = None
+    evidence: tuple[Mention, Mention] | None = None
+    symmetric: bool = False
+
+    @property
+    def anchors(self) -> tuple[Mention, Mention] | None:
+        """The two mentions to show: the evidence, or else the closest. None if an entity is never mentioned."""
+        pairs = itertools.product(self.head.mentions, self.tail.mentions)
+        return self.evidence or min(pairs, key=lambda pair: gap(*pair), default=None)
+
+
+def gap(a: Mention, b: Mention) -> int:
+    """The number of characters between two mentions."""
+    return max(a.start - b.end, b.start - a.end, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text and what is known about it.
+
+    `mentions` and `relations` are None where nobody has looked for them, and empty where there
+    are none: only the latter is a negative example. `source` names the part of a corpus that
+    the document belongs to, such as "MedLine". Mentions are kept in the order of the text.
+    """
+
+    id: str
+    text: str
+    sentences: tuple[Sentence, ...] = ()
+    mentions: tuple[Mention, ...] | None = None
+    relations: tuple[Relation, ...] | None = None
+    source: str = ""
+
+    def __post_init__(self) -> None:
+        if self.mentions:
+            ordered = tuple(sorted(self.mentions, key=lambda m: (m.spans, m.id)))
+            object.__setattr__(self, "mentions", ordered)
+
+    @property
+    def entities(self) -> tuple[Entity, ...]:
+        """The mentions grouped by type and concept, in order of first appearance.
+
+        A mention of several concepts belongs to several entities; one of none, to none.
+        """
+        groups: dict[tuple[str, str], list[Mention]] = {}
+        for mention in self.mentions or ():
+            for concept in dict.fromkeys(mention.concepts):
+                groups.setdefault((concept, mention.type), []).append(mention)
+        return tuple(Entity(*key, tuple(mentions)) for key, mentions in groups.items())
+
+    def sentence_at(self, offset: int) -> Sentence:
+        """The sentence that holds a character, in a document that has sentences."""
+        return self.sentences[max(bisect.bisect_right(self.sentences, offset, key=lambda s: s.start) - 1, 0)]
+
+    def passage(self, a: Mention, b: Mention) -> Span:
+        """From the start of the earlier mention's sentence to the end of the later one's."""
+        start, end = min(a.start, b.start), max(a.end, b.end)
+        return min(self.sentence_at(start).start, start), max(self.sentence_at(end - 1).end, end)
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of the words, which is the same in every format and does not reveal them."""
+        words = re.sub(r"\W+", "", self.text.casefold())
+        return hashlib.sha256(words.encode()).hexdigest()[:16]

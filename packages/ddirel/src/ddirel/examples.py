@@ -1,0 +1,48 @@
+"""Chooses the documents to learn from or to score on."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ddirel.corpora import without_mention_test
+from ddirel.document import Document
+from ddirel.formats.corpus import Corpus, read_corpus
+from ddirel.provenance import digest
+from ontoembed import InputError
+
+log = logging.getLogger(__name__)
+
+
+def annotated(corpus: Corpus, part: str, options: Mapping[str, Any] | None = None) -> list[Document]:
+    """The documents of a corpus in which relations were looked for, each once."""
+    read = list(read_corpus(corpus, part, **options or {}))
+    documents = [document for document in without_mention_test(read) if document.relations is not None]
+    if not any(document.relations for document in documents):
+        raise InputError(f"None of the {len(read):,} documents of the corpus has a relation. Give an annotated corpus.")
+    if len(documents) < len(read):
+        log.warning(f"{len(read) - len(documents):,} documents are not annotated for relations, and are left out.")
+    distinct: dict[tuple[str, str], Document] = {}
+    for document in documents:
+        distinct.setdefault((document.id, document.fingerprint), document)
+    if len(distinct) < len(documents):
+        log.warning(f"{len(documents) - len(distinct):,} documents are there twice; the first of each is used.")
+    return list(distinct.values())
+
+
+def split(documents: Sequence[Document], share: float, seed: int) -> tuple[list[Document], list[Document]]:
+    """Set aside a share of the documents that have relations, and the same of the rest.
+
+    The choice depends on the texts alone, not on their order or format, and equal texts stay together.
+    """
+    with_relations = {document.fingerprint for document in documents if document.relations}
+    without = {document.fingerprint for document in documents} - with_relations
+    aside: set[str] = set()
+    for texts, fewest in ((with_relations, 1), (without, 0)):
+        aside.update(sorted(texts, key=lambda text: digest(seed, text))[: max(round(share * len(texts)), fewest)])
+    ordered = sorted(documents, key=lambda document: document.fingerprint)
+    return [d for d in ordered if d.fingerprint not in aside], [d for d in ordered if d.fingerprint in aside]
+
+
+def content_digest(documents: Sequence[Document]) -> str:
+    """A hash of the texts and all their annotations."""
+    return digest([digest(repr(document)) for document in documents])

@@ -1,0 +1,35 @@
+"""The spread of scores over seeds, and whether two variants differ by more than chance."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+_ROUNDS = 10_000
+_ROUNDS_AT_ONCE = 500
+
+
+def spread(values: Sequence[float]) -> dict[str, float | None]:
+    """`sd` is the sample standard deviation, which one value does not have."""
+    sd = float(np.std(values, ddof=1)) if len(values) > 1 else None
+    return {"min": min(values), "mean": float(np.mean(values)), "max": max(values), "sd": sd}
+
+
+def paired_test(first: ArrayLike, second: ArrayLike) -> float:
+    """The two-sided p-value of the difference in micro F1, by swapping the variants' results on random documents.
+
+    Each argument is (seeds, documents, 3): the right, predicted and annotated relations. Seeds are averaged first.
+    """
+    a, b = np.mean(first, axis=0), np.mean(second, axis=0)
+    observed = abs(_f1(a.sum(axis=0)) - _f1(b.sum(axis=0)))
+    rng, extreme = np.random.default_rng(0), 0
+    for _ in range(_ROUNDS // _ROUNDS_AT_ONCE):
+        moved = rng.integers(2, size=(_ROUNDS_AT_ONCE, len(a))) @ (b - a)
+        differences = np.abs(_f1(a.sum(axis=0) + moved) - _f1(b.sum(axis=0) - moved))
+        extreme += int(np.count_nonzero(differences >= observed - 1e-12))
+    return (extreme + 1) / (_ROUNDS + 1)
+
+
+def _f1(counts: NDArray[np.float64]) -> NDArray[np.float64]:
+    f1: NDArray[np.float64] = 2 * counts[..., 0] / np.maximum(counts[..., 1] + counts[..., 2], 1e-9)
+    return f1

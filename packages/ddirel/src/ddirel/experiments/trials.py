@@ -1,0 +1,100 @@
+"""One trial: a variant trained with one seed and scored. Its result is kept, and its model is not."""
+
+import dataclasses
+import json
+import logging
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ddirel import hooks
+from ddirel.document import Document, Relation
+from ddirel.evaluation import compare
+from ddirel.examples import content_digest
+from ddirel.experiments.plan import Variant
+from ddirel.knowledge.combined import Knowledge
+from ddirel.models.hub import encoder_folder
+from ddirel.provenance import code_digest, digest, files_digest
+from ddirel.scoring import Pair
+from ddirel.settings import TrainingSettings
+from ddirel.training import train
+from ontoembed import Error
+from ontoembed.support.atomic import atomic_file
+from ontoembed.support.settings import build_settings, names_of
+
+log = logging.getLogger(__name__)
+
+
+class Trials:
+    """Runs trials on one training and test set, and keeps their results in `folder`."""
+
+    def __init__(self, training: Sequence[Document], test: Sequence[Document], folder: Path) -> None:
+        self._training, self._test, self._folder = training, test, folder
+        self._inputs = [content_digest(training), content_digest(test)]
+        self._knowledge: dict[tuple[str, ...], Knowledge] = {}
+
+    def result(self, variant: Variant, seed: int) -> dict[str, Any]:
+        """The trial's result: an earlier one if nothing has changed since, and with an `error` if it fails."""
+        try:
+            if variant.ontology not in self._knowledge:
+                self._knowledge = {variant.ontology: Knowledge.open(variant.ontology)}
+            path = self._folder / f"{self._key(variant, seed)}.json"
+            with suppress(FileNotFoundError, ValueError):
+                result: dict[str, Any] = json.loads(path.read_bytes())
+                log.info("Finished earlier; not repeated.")
+                return result
+            content = json.dumps(self._run(variant, seed, path.with_suffix(".checkpoints")))
+            with atomic_file(path) as staged:
+                staged.write_text(content, encoding="utf-8")
+            return dict(json.loads(content))
+        except Exception as error:  # a plugin's model may fail in any way, and the other trials must go on
+            message = str(error) if isinstance(error, Error) else f"{type(error).__name__}: {error}"
+            log.warning(f"The trial failed: {message}")
+            return {"seed": seed, "error": message}
+
+    def _key(self, variant: Variant, seed: int) -> str:
+        model = hooks.models()[variant.model]
+        general = {name: variant.options.get(name) for name in names_of(TrainingSettings)}
+        own = {name: value for name, value in variant.options.items() if name not in general}
+        settings = dataclasses.asdict(build_settings(model.settings, own, model.name))
+        files = [Path(value) for value in settings.values() if isinstance(value, str) and Path(value).is_file()]
+        files += [encoder_folder(settings.pop("encoder"))] if "encoder" in settings else []
+        module = (
+            model.classifier.partition(":")[0] if isinstance(model.classifier, str) else model.classifier.__module__
+        )
+        sources = self._knowledge[variant.ontology].sources
+        code = {code_digest(name) for name in ("ddirel", module, *(type(source).__module__ for source in sources))}
+        return digest(
+            [self._inputs, files_digest(files), [source.fingerprint for source in sources]],
+            [model.name, settings, build_settings(TrainingSettings, general, "train"), seed],
+            sorted(code),
+        )
+
+    def _run(self, variant: Variant, seed: int, checkpoints: Path) -> dict[str, Any]:
+        started = time.monotonic()
+        knowledge = self._knowledge[variant.ontology]
+        model = train(self._training, variant.model, knowledge, checkpoints=checkpoints, seed=seed, **variant.options)
+        seconds = time.monotonic() - started
+        scores, comparisons = compare(model, self._test)
+        return {
+            "seed": seed,
+            "seconds": seconds,
+            "scores": scores,
+            "held_out_f1": model.info["held_out"]["f1"],
+            "history": model.info["history"],
+            "counts": [comparison.counts() for comparison in comparisons],
+            "annotated": [_answers(comparison.gold) for comparison in comparisons],
+            "predicted": [_answers(comparison.predicted) for comparison in comparisons],
+        }
+
+
+def _answers(facts: Mapping[tuple[Pair, str], Relation]) -> dict[str, dict[str, Any]]:
+    """For each related pair of a document, its `labels` and the `spans` to show."""
+    answers: dict[str, dict[str, Any]] = {}
+    for (pair, label), relation in sorted(facts.items(), key=lambda item: item[0]):
+        if anchors := relation.anchors:
+            answer = answers.setdefault(str(sorted(pair)), {"labels": [], "spans": [m.spans for m in anchors]})
+            answer["labels"].append(label if list(pair) == sorted(pair) else f"{label} (reversed)")
+    return answers

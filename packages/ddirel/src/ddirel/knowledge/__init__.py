@@ -1,0 +1,1 @@
+"""What models know beyond the text: concepts, their vectors and their ancestors."""

@@ -1,0 +1,147 @@
+"""The knowledge source that is built on ontoembed."""
+
+import logging
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+import ontoembed
+import ontoembed.hooks
+from ddirel.candidates import Floats
+from ddirel.document import Mention
+from ddirel.provenance import code_digest, digest, files_digest
+from ontoembed import Embedding, InputError, OutputError, SettingError
+from ontoembed.support.downloads import cache_folder
+from ontoembed.support.settings import kind_of, names_of
+
+log = logging.getLogger(__name__)
+_LOWEST_LINK_SCORE = 0.5
+_LICENSED = {"umls": "the UMLS Metathesaurus, which may be shared only with holders of a UMLS licence"}
+
+Options = Mapping[str, Sequence[str]]
+
+
+class EmbeddedOntology:
+    """An embedding, with a matcher for its names. See `Source` for the methods."""
+
+    def __init__(self, embedding: Embedding, fingerprint: str = "") -> None:
+        self.embedding, self.fingerprint = embedding, fingerprint
+        self._ancestors: dict[str, list[str]] = {}
+
+    @property
+    def dim(self) -> int:
+        return self.embedding.dim
+
+    @property
+    def description(self) -> str:
+        sources = self.embedding.ontology.info.get("sources", [])
+        names = " + ".join(source["name"] for source in sources) or "An ontology"
+        terms = [_LICENSED[source["format"]] for source in sources if source["format"] in _LICENSED]
+        return (
+            f"{names}: names and {self.embedding.info.get('method', 'imported')} vectors of {len(self.embedding):,} "
+            f"concepts, {'from ' + terms[0] if terms else 'under the licence of the ontology'}"
+        )
+
+    @cached_property
+    def _matcher(self) -> "ontoembed.Matcher":
+        return ontoembed.Matcher(self.embedding.ontology)
+
+    def link(self, mentions: Sequence[Mention], texts: Sequence[str] = ()) -> list[str | None]:
+        given = sorted({concept for mention in mentions for concept in mention.concepts})
+        rows = self.embedding.ontology.indices(given) if given else []
+        known = {concept: self.embedding.ids[row] for concept, row in zip(given, rows, strict=True) if row >= 0}
+        links = [next((known[concept] for concept in m.concepts if concept in known), None) for m in mentions]
+        if rest := [row for row, found in enumerate(links) if not found]:
+            around = [texts[row] for row in rest] if texts else ""
+            ranked = self._matcher.link([mentions[row].text for row in rest], around, count=1)
+            for row, best in zip(rest, ranked, strict=True):
+                links[row] = best[0].id if best and best[0].score >= _LOWEST_LINK_SCORE else None
+        return links
+
+    def find(self, texts: Sequence[str]) -> list[list[tuple[int, int, str]]]:
+        return [[(match.start, match.end, match.id) for match in found] for found in self._matcher.find_all(texts)]
+
+    def vectors(self, concepts: Sequence[str]) -> Floats:
+        return self.embedding.rows(self.embedding.ontology.indices(concepts))
+
+    def ancestors(self, concepts: Sequence[str]) -> list[list[str]]:
+        ontology = self.embedding.ontology
+        parents, new = ontology.parents, [concept for concept in concepts if concept not in self._ancestors]
+        for concept, row in zip(new, ontology.indices(new).tolist() if new else [], strict=True):
+            queue, seen = [row], {row}
+            for child in queue:
+                fresh = [
+                    p
+                    for p in parents.indices[parents.indptr[child] : parents.indptr[child + 1]].tolist()
+                    if p not in seen
+                ]
+                seen.update(fresh)
+                queue += fresh
+            self._ancestors[concept] = [ontology.ids[above] for above in queue[1:]]
+        return [self._ancestors[concept] for concept in concepts]
+
+    def save(self, folder: Path) -> None:
+        self.embedding.save(folder)
+
+
+def load(folder: Path) -> EmbeddedOntology:
+    return EmbeddedOntology(ontoembed.load(folder))
+
+
+def open_embedding(argument: str, options: Options) -> EmbeddedOntology:
+    """Open a saved embedding, or embed an ontology file: once, as the result is kept in the cache folder."""
+    paths = [Path(name).expanduser() for name in (argument, *options.get("with", ()))]
+    if missing := [path for path in paths if not path.exists()]:
+        raise InputError(f"{missing[0]} does not exist. Give an ontology file or a saved embedding.")
+    if (paths[0] / "ontoembed.json").is_file():
+        if options:
+            raise SettingError(f"{argument} is embedded already, and takes no options. Give the ontology file instead.")
+        return EmbeddedOntology(ontoembed.load(paths[0]), files_digest(paths))
+    settings = {name: _typed(name, values) for name, values in options.items() if name != "with"}
+    plugins = [*ontoembed.hooks.readers().values(), *ontoembed.hooks.methods().values()]
+    code = sorted({code_digest(plugin.settings.__module__) for plugin in plugins})
+    named = [Path(value) for values in options.values() for value in values if Path(value).is_file()]
+    key = digest(files_digest(paths + named), settings, code)
+    folder = cache_folder() / "embeddings" / key
+    with suppress(InputError):
+        return EmbeddedOntology(ontoembed.load(folder), key)
+    log.info(f"Embedding {argument}, once.")
+    embedding = ontoembed.train(paths, **settings)
+    try:
+        shutil.rmtree(folder, ignore_errors=True)
+        embedding.save(folder)
+    except OutputError as error:
+        log.warning(f"The embedding is not kept for next time. {error} ONTOEMBED_CACHE names the place.")
+    return EmbeddedOntology(embedding, key)
+
+
+def open_random(argument: str, options: Options) -> EmbeddedOntology:
+    """The ontology's concepts with vectors that say nothing but which concept it is."""
+    settings = {name: _typed(name, values) for name, values in options.items()}
+    dim, seed = settings.pop("dim", 300), settings.pop("seed", 0)
+    ontology = ontoembed.load_ontology(argument, **settings)
+    vectors = np.random.default_rng(seed).standard_normal((len(ontology), dim), np.float32)
+    embedding = Embedding(ontology, vectors, info={"method": "random"})
+    return EmbeddedOntology(embedding, digest(ontology.info.get("sources"), options))
+
+
+def _typed(name: str, values: Sequence[str]) -> Any:
+    """The value of an option, as the reader or method that has it wants it."""
+    if name == "method":
+        return values[-1]
+    owners = [*ontoembed.hooks.readers().values(), *ontoembed.hooks.methods().values()]
+    settings = next((owner.settings for owner in owners if name in names_of(owner.settings)), None)
+    if settings is None:
+        raise SettingError(f"--ontology has no option '{name}'. It takes those of `ontoembed train`, and 'with'.")
+    kind, many = kind_of(settings, name)
+    try:
+        typed = [click.types.convert_type(kind)(value) for value in values]
+    except click.BadParameter as error:
+        raise SettingError(f"The option {name} of --ontology: {error.message}") from error
+    return typed if many else typed[-1]

@@ -1,0 +1,42 @@
+"""The knowledge protocol: all that a model sees of an ontology."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from ddirel.candidates import Floats
+from ddirel.document import Mention
+
+
+class Source(Protocol):
+    """Concepts with names and vectors. Every method takes a batch."""
+
+    @property
+    def dim(self) -> int:
+        """The length of a vector."""
+
+    @property
+    def description(self) -> str:
+        """For the model's card: what this is, and the licence of any vocabulary in it."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes whenever the links or the vectors would."""
+
+    def link(self, mentions: Sequence[Mention], texts: Sequence[str] = ()) -> list[str | None]:
+        """The concept of each mention. A known id among its `concepts` wins over its name.
+
+        `texts`, if given, has each mention's document, which may define an abbreviation.
+        """
+
+    def find(self, texts: Sequence[str]) -> list[list[tuple[int, int, str]]]:
+        """For each text, the start, end and concept of the names in it."""
+
+    def vectors(self, concepts: Sequence[str]) -> Floats:
+        """(concepts, dim)"""
+
+    def ancestors(self, concepts: Sequence[str]) -> list[list[str]]:
+        """For each concept, the more general ones, nearest first."""
+
+    def save(self, folder: Path) -> None:
+        """Fill an empty folder with all that the source's `load` needs."""

@@ -1,0 +1,1 @@
+"""The tagger that finds mentions in raw text, for every model."""

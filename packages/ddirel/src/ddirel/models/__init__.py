@@ -1,0 +1,1 @@
+"""Relation models, and what those built on torch share."""

@@ -1,0 +1,48 @@
+"""Finds an encoder's files, and uses the network only if they are not on this machine."""
+
+import logging
+from pathlib import Path
+
+import huggingface_hub as hub
+
+from ontoembed import ResourceError
+
+log = logging.getLogger(__name__)
+_SECONDS_TO_ANSWER = 5
+_SMALL_FILES = [
+    "config.json",
+    "tokenizer*",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "vocab.*",
+    "merges.txt",
+    "*.model",
+]
+_WEIGHTS = ("model*.safetensors*", "pytorch_model*.bin*")
+
+
+def encoder_folder(name: str) -> Path:
+    """The folder of an encoder that is given as a folder or by its name on the Hugging Face hub."""
+    if Path(name).is_dir():
+        if not _whole(Path(name)):
+            raise ResourceError(f"{name} is not an encoder. Copy config.json, the weights and the tokenizer there.")
+        return Path(name)
+    try:
+        config = hub.try_to_load_from_cache(name, "config.json")
+        if isinstance(config, str) and _whole(Path(config).parent):
+            return Path(config).parent
+        files = [file.rfilename for file in hub.model_info(name, timeout=_SECONDS_TO_ANSWER).siblings or ()]
+        weights = _WEIGHTS[not any(Path(file).match(_WEIGHTS[0]) for file in files)]
+        log.info(f"Downloading the encoder {name}, once.")
+        return Path(hub.snapshot_download(name, allow_patterns=[*_SMALL_FILES, weights]))
+    except Exception as error:  # the hub's client lets those of its HTTP library through
+        raise ResourceError(
+            f"The encoder {name} is not on this machine and could not be downloaded ({type(error).__name__}). Check "
+            f"the name, or run `hf download {name} --local-dir encoder` on a machine with a network, copy that folder "
+            "here and give it as --encoder."
+        ) from error
+
+
+def _whole(folder: Path) -> bool:
+    needed = (["config.json"], _WEIGHTS, ["tokenizer.json", "vocab.*", "*.model"])
+    return all(any(any(folder.glob(pattern)) for pattern in patterns) for patterns in needed)

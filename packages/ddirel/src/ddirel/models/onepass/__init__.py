@@ -1,0 +1,1 @@
+"""The default model: encodes each text once, and scores all its pairs from that."""

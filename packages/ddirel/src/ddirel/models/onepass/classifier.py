@@ -1,0 +1,114 @@
+"""Trains, runs and stores the default model."""
+
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+
+from ddirel.candidates import Candidates, Floats
+from ddirel.decisions import held_out_f1
+from ddirel.models.batching import by_length
+from ddirel.models.builtin import OnePassSettings
+from ddirel.models.encoder import Encoder, load_head, parameter_groups, save_network
+from ddirel.models.hardware import placement
+from ddirel.models.loop import optimise, schedule
+from ddirel.models.onepass.network import Network
+from ddirel.models.onepass.objective import Example, loss, sample
+from ddirel.models.onepass.windows import Window, make_windows
+from ddirel.models.protocol import Context, Task
+
+_EPOCHS = 6
+_PREDICTION_TOKENS = 1024
+_TOKENS_PER_UNIT_OF_LOSS = 12
+_PLAIN_START = 0.2
+"""The share of the training before adversarial steps begin."""
+
+
+class OnePass:
+    """See `Classifier` for the methods."""
+
+    def __init__(self, encoder: Encoder, context: Context, settings: OnePassSettings) -> None:
+        self.context, self.settings = context, settings
+        self.network = Network(encoder, context, settings)
+
+    @classmethod
+    def fit(cls, task: Task, settings: OnePassSettings, start: Self | None = None) -> Self:
+        torch.manual_seed(task.seed)
+        encoder = start.network.encoder.float() if start else Encoder(settings.encoder)
+        encoder.set_dropout(settings.dropout)
+        model = cls(encoder, task.context, settings)
+        if start:
+            model.network.load_state_dict(start.network.state_dict())
+        windows, knowledge = model._windows(task.training), model._knowledge(task.training)
+        if task.context.schema.scope == "document":
+            units = [list(own) for _, own in itertools.groupby(windows, lambda window: window.document)]
+        else:
+            units = [[window] for window in windows]
+        lengths = [sum(len(window.tokens) for window in unit) for unit in units]
+        epochs, budget = schedule(sum(lengths), _EPOCHS, settings.batch_tokens)
+
+        def batches(rng: np.random.Generator) -> list[list[Example]]:
+            examples = [sample(unit, task.training[unit[0].document], rng) for unit in units]
+            return [[examples[index] for index in batch] for batch in by_length(lengths, budget, rng)]
+
+        optimise(
+            "Relations",
+            model.network,
+            parameter_groups(model.network, encoder, settings.learning_rate),
+            task,
+            settings.epochs or epochs,
+            batches,
+            lambda examples, progress: model._backward(examples, knowledge, progress),
+            lambda: held_out_f1(task.held_out, model.predict(task.held_out)),
+        )
+        return model
+
+    def _backward(self, examples: list[Example], knowledge: Sequence[Floats], progress: float) -> float:
+        batch = self.network.collate([window for example in examples for window in example.windows], knowledge)
+        adversarial = self.settings.adversarial if progress > _PLAIN_START else 0
+        scale = _TOKENS_PER_UNIT_OF_LOSS / self.settings.batch_tokens / (2 if adversarial else 1)
+        inputs = self.network.embed(batch)
+        inputs.retain_grad()
+        value = loss(self.network(batch, inputs), examples) * scale
+        torch.autograd.backward(value)
+        if adversarial and inputs.grad is not None:
+            # Learn the same lesson once more, with each window's embeddings pushed the way that hurts most.
+            direction = torch.nn.functional.normalize(inputs.grad.float().flatten(1), dim=1).view_as(inputs)
+            push = (adversarial * self.network.encoder.word_norm * direction).to(inputs.dtype)
+            torch.autograd.backward(loss(self.network(batch, self.network.embed(batch) + push), examples) * scale)
+        return value.item() * (2 if adversarial else 1)
+
+    @torch.inference_mode()
+    def predict(self, documents: Sequence[Candidates]) -> list[Floats]:
+        windows, knowledge = self._windows(documents), self._knowledge(documents)
+        # In bf16 a score depends slightly on its batch; so sorted, it does not depend on the order of the documents.
+        windows.sort(key=lambda window: window.tokens.tobytes())
+        logits = [np.zeros((len(c.pairs), len(self.context.schema.outcomes)), np.float32) for c in documents]
+        for indices in by_length([len(window.tokens) for window in windows], _PREDICTION_TOKENS):
+            chosen = [windows[index] for index in indices]
+            batch = self.network.collate(chosen, knowledge)
+            scores = self.network(batch, self.network.embed(batch)).cpu().numpy()
+            for window, own in zip(chosen, np.split(scores, np.cumsum([len(w.rows) for w in chosen])), strict=False):
+                logits[window.document][window.rows] = own
+        return logits
+
+    def _windows(self, documents: Sequence[Candidates]) -> list[Window]:
+        names, encoder = self.settings.names, self.network.encoder
+        hide = names == "hide" or (names == "auto" and self.context.schema.scope == "sentence")
+        return make_windows(documents, encoder.tokenizer, min(self.settings.window, encoder.longest), hide)
+
+    def _knowledge(self, documents: Sequence[Candidates]) -> list[Floats]:
+        return self.context.knowledge.features([candidates.mentions for candidates in documents])
+
+    def save(self, folder: Path) -> None:
+        save_network(self.network, self.network.encoder, folder)
+
+    @classmethod
+    def load(cls, folder: Path, context: Context, settings: OnePassSettings) -> Self:
+        model = cls(Encoder(str(folder / "encoder")), context, settings)
+        load_head(model.network, folder)
+        model.network.to(*placement(context.device, context.precision)).eval()
+        return model

@@ -1,0 +1,94 @@
+"""The default model's network: an encoder over marked text, and the head that scores pairs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ddirel.candidates import Floats
+from ddirel.models.batching import pad
+from ddirel.models.builtin import OnePassSettings
+from ddirel.models.dropout import Dropout
+from ddirel.models.encoder import Encoder
+from ddirel.models.onepass.head import Layout, PairHead
+from ddirel.models.onepass.windows import Window
+from ddirel.models.protocol import Context
+
+_WORD_DROPOUT = 0.05
+_KNOWLEDGE_DROPOUT = 0.3
+_PAIRS_AT_ONCE = 1024
+
+
+class Batch(NamedTuple):
+    tokens: Tensor  # (windows, tokens); -1 is padding
+    marker_window: Tensor  # (markers)
+    marker_position: Tensor  # (markers)
+    marker_features: Tensor  # (markers, features)
+    knowledge: Tensor  # (markers, the knowledge's dim)
+    pairs: Tensor  # (pairs, 2) indices of markers
+    pair_features: Tensor  # (pairs, features)
+
+
+class Network(nn.Module):
+    def __init__(self, encoder: Encoder, context: Context, settings: OnePassSettings) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.repeats = nn.Embedding(4, encoder.words.embedding_dim)
+        nn.init.zeros_(self.repeats.weight)
+        # A marker starts as the word for its type. Types that pair with their own kind are alike to the syntax, so
+        # they all start as the commonest: "drug" says more to the encoder than "group" does.
+        schema = context.schema
+        alike = [name for name in schema.entity_types if (name, name) in schema.type_pairs]
+        names = [alike[0] if name in alike else name for name in schema.entity_types]
+        words = encoder.tokenizer.encode([name.lower().replace("_", " ") for name in names])
+        start = [encoder.words.weight[word.ids or [encoder.tokenizer.marker]].mean(0) for word in words]
+        self.types = nn.Embedding.from_pretrained(torch.stack(start), freeze=False)  # type: ignore[no-untyped-call]
+        self.knowledge = nn.Linear(context.knowledge.dim, encoder.width, bias=False) if context.knowledge.dim else None
+        self.dropout = Dropout(settings.dropout)
+        self.head = PairHead(encoder.width, len(schema.outcomes), settings.dropout)
+
+    def collate(self, windows: Sequence[Window], knowledge: Sequence[Floats]) -> Batch:
+        """`knowledge` has the features of each document's mentions."""
+        counts = [len(window.markers) for window in windows]
+        arrays = (
+            pad([window.tokens for window in windows], -1),
+            np.repeat(np.arange(len(windows)), counts),
+            np.concatenate([window.markers for window in windows]),
+            np.concatenate([window.marker_features for window in windows]),
+            np.concatenate([knowledge[window.document][window.mentions] for window in windows]),
+            np.concatenate([w.pairs + first for w, first in zip(windows, np.cumsum([0, *counts]), strict=False)]),
+            np.concatenate([window.pair_features for window in windows]),
+        )
+        return Batch(*(torch.from_numpy(array).to(self.types.weight.device) for array in arrays))
+
+    def embed(self, batch: Batch) -> Tensor:
+        """The encoder's input."""
+        tokens, tokenizer = batch.tokens.clamp(min=0), self.encoder.tokenizer
+        if self.training:
+            dropped = torch.from_numpy(tokenizer.is_content)[tokens.cpu()] & (torch.rand(tokens.shape) < _WORD_DROPOUT)
+            tokens = tokens.masked_fill(dropped.to(tokens.device), tokenizer.marker)
+        markers = self.types(batch.marker_features[:, 0]) + self.repeats(batch.marker_features[:, 1])
+        inputs: Tensor = self.encoder.words(tokens)
+        return inputs.index_put((batch.marker_window, batch.marker_position), markers)
+
+    def forward(self, batch: Batch, inputs: Tensor) -> Tensor:
+        """Logits (pairs, outcomes), computed in bounded memory."""
+        mask = batch.tokens >= 0
+        text = self.dropout(self.encoder(inputs, mask))
+        mentions = text[batch.marker_window, batch.marker_position]
+        if self.knowledge:
+            known = batch.knowledge.to(text.dtype)
+            if self.training:
+                known = known * (torch.rand(len(known), 1, device=known.device) >= _KNOWLEDGE_DROPOUT)
+            mentions = mentions + self.knowledge(known)
+        logits = []
+        for pairs, features in zip(
+            batch.pairs.split(_PAIRS_AT_ONCE), batch.pair_features.split(_PAIRS_AT_ONCE), strict=True
+        ):
+            window = batch.marker_window[pairs[:, 0]]
+            used = slice(int(window[0]), int(window[-1]) + 1)
+            layout = Layout(window - used.start, *batch.marker_position[pairs].aminmax(dim=1))
+            logits.append(self.head(text[used], mask[used], mentions, pairs, features, layout))
+        return torch.cat(logits)

@@ -1,0 +1,34 @@
+"""Hashes that tell whether work can be reused."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def digest(*values: object) -> str:
+    """A hash of values that JSON or `repr` can spell."""
+    return hashlib.sha256(json.dumps(values, sort_keys=True, default=repr).encode()).hexdigest()[:24]
+
+
+def files_digest(paths: Iterable[Path]) -> str:
+    """A hash of the content of files, and of all that is in folders."""
+    total = hashlib.sha256()
+    for path in paths:
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            if file.is_file():
+                with file.open("rb") as stream:
+                    total.update(hashlib.file_digest(stream, "sha256").digest())
+    return total.hexdigest()[:24]
+
+
+@cache
+def code_digest(module: str) -> str:
+    """A hash of the source of the package that holds a module."""
+    spec = None if module == "__main__" else find_spec(module.partition(".")[0])
+    if spec is None or spec.origin is None:
+        return ""
+    origin = Path(spec.origin)
+    return files_digest(sorted(origin.parent.rglob("*.py")) if spec.submodule_search_locations else [origin])

@@ -1,0 +1,33 @@
+"""The settings of training and of running that are not particular to one model. Light, for the shell's help."""
+
+from dataclasses import dataclass
+
+from ontoembed.support.folders import FolderFormat
+from ontoembed.support.settings import setting
+
+FORMAT = FolderFormat("ddirel", 1)
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: str = setting("auto", "Where torch computes.", choices=("auto", "cpu", "cuda"))
+    precision: str = setting("auto", "auto is bf16 where the hardware has it.", choices=("auto", "fp32", "bf16"))
+
+
+@dataclass(frozen=True)
+class TrainingSettings(Hardware):
+    seed: int = setting(0, "The same seed gives the same model on one machine.", minimum=0, maximum=2**32 - 1)
+    held_out: float = setting(
+        0.1, "The share of documents that choose the epoch and threshold.", minimum=0.01, maximum=0.9
+    )
+    fraction: float = setting(1.0, "Learn from only this share of the other documents.", minimum=0.001, maximum=1)
+    tagger: bool = setting(True, "Also train the tagger that finds mentions in raw text.")
+    scope: str | None = setting(None, "Overrides the schema's scope.", choices=("sentence", "window", "document"))
+    sentences: str | None = setting(
+        None, "Use the input's sentences where it gives them, or always find them.", choices=("given", "found")
+    )
+    max_distance: int | None = setting(None, "Overrides how many characters may part two mentions.", minimum=0)
+    symmetric: tuple[str, ...] = setting((), "A label that has no direction, whatever the corpus suggests.")
+    directed: tuple[str, ...] = setting((), "A label that has a direction, whatever the corpus suggests.")
+    type_pair: tuple[str, ...] = setting((), "HEAD:TAIL, entity types that may be related; overrides those seen.")
+    licence: str | None = setting(None, "The corpus's licence, for the model's card; known for DDI and CDR.")
