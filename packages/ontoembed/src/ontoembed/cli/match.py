@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 @click.option("--ids", metavar="FILE", help="Only these concepts, one a line.")
 @click.option("--names", metavar="FILE", help="Extra names: a table with the columns name and id.")
 @click.option("--blocked", metavar="FILE", help="Names not to match: one a line, or a table of name and id.")
+@click.option("--min-score", default=0.0, help="Drop less certain readings; 0.8 drops undefined three-letter synonyms.")
 @click.option("--one-document", is_flag=True, help="Abbreviations hold to the end of the file, not of their line.")
 @click.option("--mentions", is_flag=True, help="Each line is one mention: print its ranked candidates.")
 @click.option("--scores", is_flag=True, help="Add each match's score.")
@@ -35,6 +36,7 @@ def command(
     ids: str | None,
     names: str | None,
     blocked: str | None,
+    min_score: float,
     one_document: bool,
     mentions: bool,
     scores: bool,
@@ -60,6 +62,7 @@ def command(
             ids=Source(Path(ids)).lines() if ids else None,
             names=names or (),
             blocked=blocked or (),
+            min_score=min_score,
         )
         for name in texts or ["-"]:
             with open_text(name) as stream:

@@ -1,7 +1,7 @@
 """Finds where a text defines an abbreviation, after Schwartz and Hearst (2003)."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from ontoembed.matching.folding import fold
 
 _BRACKETED = re.compile(r"[(\[]([^\W_][\w\u2010\u2011/-]{1,9})(?:[)\]]|[;,] )")
 _CLAUSE_BREAK = re.compile(r"[.;:!?] |[\0\t]|\n\s*\n| [(\[]")
-_REACH = 120
+_CAPITALS = re.compile(r"[A-Z][A-Z]*")
+_REACH, _FEW = 120, 30
 
 
 class Definition(NamedTuple):
@@ -43,6 +44,14 @@ def forms_of(short: str) -> tuple[str, str]:
     return singular, f"{singular}s"
 
 
+def present(shorts: Collection[str], text: str) -> list[str]:
+    """At least those that the text uses. Of many, most are ruled out in one pass."""
+    if len(shorts) < _FEW:
+        return list(shorts)
+    words = {"", *_CAPITALS.findall(text)}
+    return [short for short in shorts if _first_capitals(short) in words]
+
+
 def occurrences(short: str, text: str, start: int) -> Iterator[int]:
     """Where the abbreviation stands as a word of its own, from `start` on."""
     while (start := text.find(short, start)) >= 0:
@@ -50,6 +59,11 @@ def occurrences(short: str, text: str, start: int) -> Iterator[int]:
         if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
             yield start
         start = end
+
+
+@lru_cache(maxsize=1 << 12)
+def _first_capitals(short: str) -> str:
+    return found[0] if (found := _CAPITALS.search(short)) else ""
 
 
 @lru_cache(maxsize=1 << 12)

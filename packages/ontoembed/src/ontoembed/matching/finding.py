@@ -40,8 +40,8 @@ Glossary = dict[str, Meaning | None]
 
 
 class Finder:
-    def __init__(self, lexicon: Lexicon, context: Context) -> None:
-        self._lexicon, self._context = lexicon, context
+    def __init__(self, lexicon: Lexicon, context: Context, min_score: float) -> None:
+        self._lexicon, self._context, self._min_score = lexicon, context, min_score
         self._meanings: dict[str, list[Meaning]] = {}
         self._ignored = Ignored()
 
@@ -86,7 +86,7 @@ class Finder:
         """One meaning for each way that the phrase may be bracketed or signed, the longest first."""
         groups: dict[tuple[str, str], list[Sense]] = {}
         for sense in self._lexicon.senses(phrase, key) if "\0" not in phrase else ():
-            if sense.evident:
+            if sense.evident and round(sense.score, 3) >= self._min_score:
                 groups.setdefault((sense.lead, sense.trail), []).append(sense)
         meanings = []
         for (lead, trail), senses in groups.items():
@@ -104,11 +104,10 @@ class Finder:
             for start in abbreviations.occurrences(short, text, since):
                 uses[start] = max(uses.get(start, (0, None))[0], start + len(short)), meaning
 
-        for short in glossary:
+        for short in abbreviations.present(glossary, text):
             use(short, 0)
         for short, start, end in abbreviations.definitions(text):
-            at = bisect_left(spans, (end,)) - 1
-            meaning = spans[at][2] if at >= 0 and spans[at][0] <= start and spans[at][1] == end else None
+            meaning = self._defined(text, spans, short, start, end)
             for form in abbreviations.forms_of(short):
                 glossary.pop(form, None)
                 glossary[form] = meaning if meaning and self._lexicon.allows(form, meaning.concepts[0]) else None
@@ -126,6 +125,17 @@ class Finder:
                 if meaning:
                     kept.append((start, end, meaning))
         return kept
+
+    def _defined(self, text: str, spans: list[Span], short: str, start: int, end: int) -> Meaning | None:
+        """The meaning of the long form from `start` to `end`, or the abbreviation's own if the two agree."""
+        at = bisect_left(spans, (end,))
+        if at and spans[at - 1][0] <= start and spans[at - 1][1] == end:
+            return spans[at - 1][2]
+        if at < len(spans) and text[spans[at][0] : spans[at][1]] == short:
+            own = spans[at][2]
+            if agreed := tuple(c for c in own.concepts if self._lexicon.resembles(c, text[start:end])):
+                return own._replace(concepts=agreed)
+        return None
 
     def _settled(self, text: str, spans: list[Span]) -> list[Match]:
         chosen = {}

@@ -10,7 +10,7 @@ _SPECIAL = {
     **dict.fromkeys("‘’′ʹʼ´", "'"),
     **dict.fromkeys("\u2212\u207b\u208b", "-"),
     **dict.fromkeys("\u2014\u2015", ";"),  # long dashes part clauses
-    **dict(zip("ßæÆœŒøØłŁđĐı⁺₊", "ss ae AE oe OE o O l L d D i + +".split(), strict=True)),
+    **dict(zip("ßæÆœŒøØłŁđĐı⁺₊", ["ss", "ae", "AE", "oe", "OE", *"oOlLdDi++"], strict=True)),
 }
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontoembed.matching.folding import fold_character
-from ontoembed.ontology.columns import Indices
+from ontoembed.ontology.columns import Indices, Mask
 
 Bytes = NDArray[np.uint8]
 Hashes = NDArray[np.uint32]
@@ -30,12 +30,12 @@ class Keys:
     def __init__(self, text: str) -> None:
         folded, self._added = _folded(text)
         self._in_word = folded != _GAP
-        this, following = folded[:-1], folded[1:]
-        kept = (folded > _ACCENT) & (folded != ord("s"))  # without any s, plurals and possessives need no rule
-        kept[:-1] &= ~((following == ord("e")) & ((this == ord("a")) | (this == ord("o"))))  # haem, oedema
-        kept[1:-1] &= ~((this[:-1] == ord("o")) & (this[1:] == ord("u")) & (following[1:] == ord("r")))  # tumour
-        digraphs = np.flatnonzero((this == ord("p")) & (following == ord("h")))
-        folded[digraphs], kept[digraphs + 1] = ord("f"), False
+        if text.isascii() or (plain := folded != _ACCENT).all():
+            kept = _respell(folded)
+        else:  # the rules look at a letter's neighbours, so combining accents must be out of the way
+            kept, letters = np.zeros(len(folded), bool), folded[plain]
+            kept[plain] = _respell(letters)
+            folded[plain] = letters
         self._counts, self._kept = kept, np.flatnonzero(kept)
         self.letters: Bytes = folded.take(self._kept)
         powers, self._inverses = _powers(max(len(self.letters).bit_length(), 12))
@@ -70,6 +70,17 @@ class Keys:
             stems[active] -= 1
             active = active.compress(ending.take(stems[active]) & (stems[active] > starts[active]))
         return np.maximum(stems, np.minimum(ends, starts + _SHORTEST_STEM))
+
+
+def _respell(folded: Bytes) -> Mask:
+    """Turns ph into f, in place. Returns which bytes count."""
+    this, following = folded[:-1], folded[1:]
+    kept = (folded != _GAP) & (folded != ord("s"))  # without any s, plurals and possessives need no rule
+    kept[:-1] &= ~((following == ord("e")) & ((this == ord("a")) | (this == ord("o"))))  # haem, oedema
+    kept[1:-1] &= ~((this[:-1] == ord("o")) & (this[1:] == ord("u")) & (following[1:] == ord("r")))  # tumour
+    digraphs = np.flatnonzero((this == ord("p")) & (following == ord("h")))
+    folded[digraphs], kept[digraphs + 1] = ord("f"), False
+    return kept
 
 
 def _folded(text: str) -> tuple[Bytes, Indices]:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ontoembed.matching.everyday import FUNCTION_WORDS, VAGUE_WORDS
+from rapidfuzz import fuzz, utils
+
+from ontoembed.matching.guards import is_evident, is_symbol, may_change_case, same_case
 from ontoembed.matching.index import NameIndex
 from ontoembed.matching.names import DERIVED, LABEL, TAUGHT
-from ontoembed.matching.spelling import Phrase, difference, is_everyday, is_symbol, parse, same_noun
+from ontoembed.matching.spelling import Phrase, difference, parse
 from ontoembed.ontology.model import Ontology
 
 SOURCE_SCORES = (1.0, 1.0, 0.98, 0.96, 0.95, 0.94)
@@ -15,6 +17,7 @@ SOURCE_SCORES = (1.0, 1.0, 0.98, 0.96, 0.95, 0.94)
 DERIVED_LOSS, OTHER_CASE_LOSS, SHORT_LOSS = 0.16, 0.1, 0.25
 """For a name made by rule; for a symbol in another case; for a synonym of three letters, which has many meanings."""
 ANY_CONCEPT = -1
+_RESEMBLANCE = 80
 
 
 class Sense(NamedTuple):
@@ -34,7 +37,8 @@ class Lexicon:
         self.ontology, self.index = ontology, index
         self._blocked: dict[str, list[tuple[Phrase, int]]] = {}
         for name, concept in blocked:
-            self._blocked.setdefault(_start(parse(name)), []).append((parse(name), concept))
+            for form in {parse(name), parse(" ".join(reversed(name.split(", "))))}:
+                self._blocked.setdefault(_start(form), []).append((form, concept))
         self._ids, self._labels = ontology.column("id"), ontology.column("label")
         self.described = lru_cache(maxsize=1 << 16)(self._described)
         self._named = lru_cache(maxsize=1 << 12)(self._parsed_names)
@@ -51,25 +55,20 @@ class Lexicon:
         rules = self._blocked.get(_start(written := parse(text)), ())
         return not any(barred in (ANY_CONCEPT, concept) and _is_written(written, name) for name, barred in rules)
 
+    def resembles(self, concept: int, text: str) -> bool:
+        """Whether the text reads much like the concept's label."""
+        return fuzz.QRatio(self.described(concept)[1], text, processor=utils.default_process) >= _RESEMBLANCE
+
     def _senses(self, written: Phrase, key: int) -> Iterator[Sense]:
-        for name, concept, source in self._named(key) if written.words else ():
-            if (loss := difference(written, name)) is None:
+        for name, concept, origin in self._named(key) if written.words else ():
+            derived, source = divmod(origin, DERIVED)
+            if (loss := _loss(written, name, source, bool(derived))) is None:
                 continue
-            derived, source = divmod(source, DERIVED)
-            if derived and name.core.endswith("s") and not written.core.lower().endswith("s"):
-                continue  # "hypoglycemics" are drugs, but "hypoglycemic" is an adjective
-            evident = (source == TAUGHT and not derived) or _is_evident(written, name, source)
-            loss += derived * DERIVED_LOSS
-            if is_symbol(name) and not _same_case(written, name):
-                if not _may_change_case(written, name, source):
-                    continue
-                loss += OTHER_CASE_LOSS
-            if source > LABEL and len(name.core) <= 3 and name.core.isalpha():
-                loss += SHORT_LOSS
             lead, trail = name.lead, name.trail
             if name.stops & {"(", ")"} and not written.stops & {"(", ")"}:  # S-warfarin, Ca2+
                 lead, trail = lead.lstrip("("), trail.rstrip(")")
-            yield Sense(concept, SOURCE_SCORES[source] - loss, lead, trail, source == TAUGHT and not derived, evident)
+            evident = origin == TAUGHT or is_evident(written, name, origin == LABEL)
+            yield Sense(concept, SOURCE_SCORES[source] - loss, lead, trail, origin == TAUGHT, evident)
 
     def _parsed_names(self, key: int) -> list[tuple[Phrase, int, int]]:
         return [(parse(name), concept, source) for name, concept, source in set(self.index.named(key))]
@@ -83,36 +82,18 @@ def _start(phrase: Phrase) -> str:
 
 
 def _is_written(written: Phrase, name: Phrase) -> bool:
-    return difference(written, name) is not None and (not is_symbol(name) or _same_case(written, name))
+    return difference(written, name) is not None and (not is_symbol(name) or same_case(written, name))
 
 
-def _same_case(written: Phrase, name: Phrase) -> bool:
-    ours, theirs = "".join(written.cased), "".join(name.cased)
-    return ours == theirs or (len(theirs) > 2 and (ours == f"{theirs}s" or (theirs == f"{ours}s" and ours.isupper())))
-
-
-def _may_change_case(written: Phrase, name: Phrase, source: int) -> bool:
-    """Yes for il-2 as IL-2, or for fever in a vocabulary that is all capitals; no for "aids" as AIDS."""
-    ours, theirs = "".join(written.words), "".join(name.words)
-    if written.core.count(" ") > name.core.count(" "):  # "at 10" is not AT10
-        return False
-    if is_everyday(written) or not (ours == theirs or (len(theirs) > 4 and same_noun(ours, theirs))):
-        return False
-    return len(ours) >= (3 if not ours.isalpha() else 4 if source <= LABEL else 6)
-
-
-def _is_evident(written: Phrase, name: Phrase, source: int) -> bool:
-    letters = "".join(word for word in written.cased if word.isalpha())
-    if len(letters) < 2 and len(name.core + name.trail) < 4:
-        return False
-    if len(written.core) <= 2 and not name.trail:
-        return source == LABEL and written.core == name.core and not is_everyday(written)
-    if is_symbol(written) and letters.isupper():
-        if source != LABEL and is_everyday(written, FUNCTION_WORDS):
-            return False
-        return is_symbol(name) or (len(name.core) > 3 and not is_everyday(written))  # "ALA" is not "Ala"
-    if all(word in FUNCTION_WORDS or word.isdigit() for word in written.words) or is_everyday(written, VAGUE_WORDS):
-        return False
-    if len(letters) <= 2 and written.core.count(" ") > name.core.count(" "):  # "25 mg"
-        return False
-    return source == LABEL or not (is_everyday(written) or len(written.core) <= 3)
+def _loss(written: Phrase, name: Phrase, source: int, derived: bool) -> float | None:
+    """What comes off the source's score; None if this is no way to write the name."""
+    if (loss := difference(written, name)) is None:
+        return None
+    if derived and name.core.endswith("s") and not written.core.lower().endswith("s"):
+        return None  # "hypoglycemics" are drugs, but "hypoglycemic" is an adjective
+    if is_symbol(name) and not same_case(written, name):
+        if not may_change_case(written, name, source <= LABEL):
+            return None
+        loss += OTHER_CASE_LOSS
+    is_short = source > LABEL and len(name.core) <= 3 and name.core.isalpha()
+    return loss + derived * DERIVED_LOSS + is_short * SHORT_LOSS

@@ -33,8 +33,8 @@ Scored = dict[int, tuple[float, str]]
 
 
 class Linker:
-    def __init__(self, lexicon: Lexicon, context: Context) -> None:
-        self._lexicon, self._context = lexicon, context
+    def __init__(self, lexicon: Lexicon, context: Context, min_score: float) -> None:
+        self._lexicon, self._context, self._min_score = lexicon, context, min_score
         self._parts = lru_cache(maxsize=1 << 16)(self._scored_parts)
 
     def link(self, mentions: Sequence[str], document: str, others: Iterable[int], count: int) -> list[list[Candidate]]:
@@ -56,7 +56,10 @@ class Linker:
         if len(mention) > LONGEST_NAME or not self._lexicon.allows(mention, ANY_CONCEPT):
             return []
         parts = self._parts(long_forms.get(mention, mention))
-        if not parts and long_forms:
+        if not parts and (long := long_forms.get(mention)):  # its own meaning holds only if the two agree
+            own = self._looked_up([(mention, 0.0)])
+            parts = [{c: scored for c, scored in own.items() if self._lexicon.resembles(c, long)}]
+        elif not parts and long_forms:
             parts = self._parts(_TOKEN.sub(lambda word: long_forms.get(word[0], word[0]), mention))
         return [{c: scored for c, scored in part.items() if self._lexicon.allows(mention, c)} for part in parts]
 
@@ -97,7 +100,7 @@ class Linker:
                 if ours and theirs and ours != theirs:
                     continue
                 score = round(sense.score - loss - _OTHER_SIGN * (ours != theirs), 3)
-                if score > scored.get(sense.concept, (0.0,))[0]:
+                if score >= self._min_score and score > scored.get(sense.concept, (0.0,))[0]:
                     scored[sense.concept] = score, text
         return scored
 

@@ -22,7 +22,8 @@ class Matcher:
     """Finds an ontology's concepts in text, and links given mentions to them.
 
     `subtree` and `ids` (ids or names) and `types` (semantic types or namespaces) narrow the concepts. `names` adds
-    names, which win over the ontology's own; `blocked` bars names, for one concept or for all.
+    names, which win over the ontology's own; `blocked` bars names, for one concept or for all. `min_score` drops
+    the less certain readings.
     """
 
     def __init__(
@@ -34,10 +35,13 @@ class Matcher:
         ids: Strings | None = None,
         names: NameTable = (),
         blocked: NameTable = (),
+        min_score: float = 0.0,
     ) -> None:
         if not isinstance(ontology, Ontology):
             way = "load_ontology(path)" if isinstance(ontology, str | os.PathLike) else "embedding.ontology"
             raise InputError(f"A Matcher takes an Ontology, not a {type(ontology).__name__}. Pass {way}.")
+        if not 0 <= min_score <= 1:
+            raise SettingError(f"min_score must be from 0 to 1, not {min_score}.")
         self.ontology = ontology
         allowed = allowed_concepts(ontology, subtree, types, ids)
         taught, barred = (
@@ -46,7 +50,7 @@ class Matcher:
         )
         lexicon = Lexicon(ontology, NameIndex(collect_names(ontology, taught, allowed)), barred)
         context = Context(ontology)
-        self._finder, self._linker = Finder(lexicon, context), Linker(lexicon, context)
+        self._finder, self._linker = Finder(lexicon, context, min_score), Linker(lexicon, context, min_score)
 
     def find(self, text: str) -> list[Match]:
         """The longest names in one document, in order and without overlaps."""

@@ -26,7 +26,7 @@ _RULES = [
     (r"(.*)", " (?:antagonist|blocker)s?", [r"\1 blocker", r"\1 blocking agent", r"\1 blocking drug"]),
     (r"(alpha|beta)[ -]adrenergic", " antagonists?", [r"\1 blocker", r"\1 blocking agent"]),
     (r"adrenergic (alpha|beta)", "[ -]antagonists?", [r"\1 blocker", r"\1 blocking agent"]),
-    (r"([a-z]{5,}(?:[^iy][^cls]|[aeiou]l|ir|in|ib))", f" (?:{_SALT})", [r"\1"]),  # not ethyl, ferrous or cupric
+    (r"([a-z]{5,}(?:[^iy][^clsy]|[aeiou]l|i[bnr]))", f" (?:{_SALT})", [r"\1"]),  # not ethyl, cupric or dietary
     (r"(.*)", " hydrochloride", [r"\1 HCl"]),
     (r"([a-z]{5,})", "ic acid", [r"\1ate"]),
     (r"(.*)", " neoplasms?", [r"\1 cancer", r"\1 tumor"]),

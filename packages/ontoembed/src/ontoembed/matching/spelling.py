@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from ontoembed.matching.everyday import COMMON_WORDS, FUNCTION_WORDS
+from ontoembed.matching.everyday import FUNCTION_WORDS
 from ontoembed.matching.folding import fold
 
 SAME, OTHER_CASE, OTHER_PUNCTUATION, INFLECTED = 0.0, 0.002, 0.004, 0.08
@@ -82,7 +82,9 @@ def difference(written: Phrase, name: Phrase) -> float | None:
             return INFLECTED
     if not same_noun(ours := "".join(written.words), theirs := "".join(name.words)) or not _may_join(written, name):
         return None
-    return OTHER_PUNCTUATION if ours == theirs else INFLECTED
+    if ours == theirs:
+        return OTHER_PUNCTUATION
+    return INFLECTED if min(len(written.words[-1]), len(name.words[-1])) > 2 else None  # protein S is no plural
 
 
 def same_noun(one: str, other: str) -> bool:
@@ -92,17 +94,6 @@ def same_noun(one: str, other: str) -> bool:
     if min(len(one), len(other)) < 3 or one in FUNCTION_WORDS or other in FUNCTION_WORDS:
         return False
     return _is_plural(one, other) or _is_plural(other, one)
-
-
-def is_symbol(phrase: Phrase) -> bool:
-    """Whether case is part of the name: ATP, NaCl, Mg."""
-    letters = "".join(word for word in phrase.cased if word.isalpha())
-    return len(letters) <= 2 or (len(letters) <= 6 and not letters[1:].islower() and letters != letters.lower())
-
-
-def is_everyday(phrase: Phrase, among: frozenset[str] = COMMON_WORDS) -> bool:
-    word = phrase.core.lower()
-    return word in among or (among is not FUNCTION_WORDS and word.removesuffix("s") in among)
 
 
 def _is_plural(singular: str, plural: str) -> bool:
@@ -125,6 +116,8 @@ def _may_join(written: Phrase, name: Phrase) -> bool:
         return False
     if sum(map(len, written.words)) < 6:
         return False
+    if len(written.words) < len(name.words) and any(len(word) == 1 and word.isalpha() for word in name.words):
+        return not written.core[1:].islower()  # "vitaminD", but "cycling" is not cyclin G
     if " " not in written.core:
         return True
     shared = set(accumulate(map(len, name.words), initial=0))

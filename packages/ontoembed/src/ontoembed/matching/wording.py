@@ -1,5 +1,7 @@
 """The little English and chemistry behind the variants. It speaks of words, and of no one ontology's concepts."""
 
+# ruff: noqa: SIM905
+
 ANIONS = frozenset(
     """acetate besylate bitartrate bromide carbonate chloride citrate decanoate dihydrochloride dipropionate fumarate
     gluconate hbr hcl hydrobromide hydrochloride lactate maleate mesilate mesylate nitrate pamoate phosphate propionate
