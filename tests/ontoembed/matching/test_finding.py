@@ -80,6 +80,12 @@ def test_the_longest_name_wins_and_a_list_is_no_name(found):
     ]
 
 
+def test_the_marks_that_end_a_name_count_and_the_quotes_around_it_do_not(found):
+    labels = ["nitrogen", "nitrogen(.)", "cytochrome c", "cytochrome c'", "'limma'"]
+    matcher = Matcher(Ontology.of_ids("abcde", labels))
+    assert [label for _, label in found("nitrogen. nitrogen(.), cytochrome c, cytochrome c′, limma", matcher)] == labels
+
+
 def test_a_letter_behind_a_name_is_no_ending(found):
     assert found("kinase S, kinase-S") == [("kinase", "kinase")] * 2
 

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?(\w+)")
-_SPECIAL = {
+_SPECIAL: dict[str, str] = {
     **dict.fromkeys("\u00ad\u2060", ""),  # soft hyphen, word joiner
     **dict.fromkeys("‘’′ʹʼ´", "'"),
     **dict.fromkeys("\u2212\u207b\u208b", "-"),

@@ -84,7 +84,7 @@ class NameIndex:
     def _known(self, hashes: Hashes) -> Indices:
         hits = np.flatnonzero(self._wholes.take(hashes >> self._shift))
         likely = hashes[hits]
-        return hits[self._hashes.take(self._hashes.searchsorted(likely), mode="clip") == likely]
+        return hits.compress(self._hashes.take(self._hashes.searchsorted(likely), mode="clip") == likely)
 
 
 def sorted_by(hashes: Hashes) -> tuple[Hashes, Hashes]:

@@ -27,8 +27,6 @@ def open_text(name: str) -> Iterator[IO[str]]:
     check_text(name)
     if name != "-" and Path(name).is_file():
         source = Source(Path(name))
-        if "\0" in source.head[:100] or len(source.files) > 1:
-            raise InputError(f"{name} is not UTF-8 text. Save it as plain text in UTF-8.")
         with source.text() as stream:
             yield stream
         return

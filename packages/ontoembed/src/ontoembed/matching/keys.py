@@ -75,7 +75,7 @@ class Keys:
 def _respell(folded: Bytes) -> Mask:
     """Turns ph into f, in place. Returns which bytes count."""
     this, following = folded[:-1], folded[1:]
-    kept = (folded != _GAP) & (folded != ord("s"))  # without any s, plurals and possessives need no rule
+    kept: Mask = (folded != _GAP) & (folded != ord("s"))  # without any s, plurals and possessives need no rule
     kept[:-1] &= ~((following == ord("e")) & ((this == ord("a")) | (this == ord("o"))))  # haem, oedema
     kept[1:-1] &= ~((this[:-1] == ord("o")) & (this[1:] == ord("u")) & (following[1:] == ord("r")))  # tumour
     digraphs = np.flatnonzero((this == ord("p")) & (following == ord("h")))

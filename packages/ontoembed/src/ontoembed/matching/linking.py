@@ -115,5 +115,5 @@ def _best(part: Scored) -> list[int]:
 
 
 def _signs(lead: str, trail: str) -> str:
-    """What tells (+)-catechin from (-)-catechin, and an ion from its atom."""
-    return "".join(sign for sign in lead.removesuffix("-") + trail if sign in "+-±")
+    """What tells (+)-catechin from (-)-catechin, and an ion or a radical from its atom."""
+    return "".join(sign for sign in lead.removesuffix("-") + trail if sign in "+-±.'")

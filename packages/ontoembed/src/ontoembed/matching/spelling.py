@@ -16,6 +16,7 @@ _EDGES = re.compile(r"([\W_]*)(.*[^\W_])(.*)", re.DOTALL)
 _POSSESSIVE = re.compile(r"(?<=[^\W\d_]{2})(?:'[sS]\b|(?<=s)'(?= ))")
 _STOP = re.compile(r"[^\w \r\n'-]|\n\s*\n| - ")
 _SPELLING = re.compile(r"[ao](?=e.)|(?<=..o)u(?=r)")
+_OUTER = ' \t\r\n"“”.,;:!?_*'
 _BRACKETS = str.maketrans("[]{}", "()()")
 _ENDINGS = [
     *[("", "s"), ("y", "ies"), ("s", "ses"), ("x", "xes"), ("ch", "ches"), ("sh", "shes"), ("o", "oes")],
@@ -56,7 +57,8 @@ def parse(text: str) -> Phrase:
     parts = _EDGES.fullmatch(plain(text))
     lead, core, trail = parts.groups() if parts else ("", "", "")
     cased = tuple(_WORD.findall(_POSSESSIVE.sub("", core) if "'" in core else core))
-    return Phrase(_edge(lead), core, _edge(trail), cased, tuple(map(_american, cased)), frozenset(_STOP.findall(core)))
+    lead, trail = _edges(lead, trail)
+    return Phrase(lead, core, trail, cased, tuple(map(_american, cased)), frozenset(_STOP.findall(core)))
 
 
 def plain(text: str) -> str:
@@ -133,5 +135,6 @@ def _american(word: str) -> str:
     return word if len(word) < 5 else _SPELLING.sub("", word).replace("ph", "f").replace("z", "s")
 
 
-def _edge(text: str) -> str:
-    return "".join(character for character in text if character in "()+-±/'") if text.strip("'/ ") else ""
+def _edges(lead: str, trail: str) -> tuple[str, str]:
+    """Without the quotes, full stops and spaces around a name. A prime is no quote."""
+    return lead.lstrip(_OUTER + "'"), trail.rstrip(_OUTER + "'" * ("'" in lead))

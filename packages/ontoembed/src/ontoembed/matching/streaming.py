@@ -77,7 +77,7 @@ def _matched(finder: Finder, batch: list[tuple[int, int, str, Glossary]]) -> Ite
 
 
 def _moved(matches: list[Match], by: int) -> list[Match]:
-    return [Match(start + by, end + by, *rest) for start, end, *rest in matches] if by else matches
+    return [Match(match.start + by, match.end + by, *match[2:]) for match in matches] if by else matches
 
 
 def _cut(text: str, matches: list[Match]) -> int:

@@ -49,7 +49,7 @@ def named_concepts(ontology: Ontology, table: NameTable, *, blocking: bool) -> l
         rows = _rows(Source(Path(table)), blocking)
     else:
         pairs = table.items() if isinstance(table, Mapping) else table
-        rows = [("", pair, "") if isinstance(pair, str) else ("", *pair) for pair in pairs]
+        rows = [("", pair, "") if isinstance(pair, str) else ("", pair[0], pair[1]) for pair in pairs]
     if not rows:
         return []
     named = []
