@@ -27,6 +27,7 @@ def test_gaf_rows_are_negated_only_by_their_qualifier(obo, head):
     [
         "database_id\tdisease_name\tqualifier\thpo_id\treference\tevidence\tonset\tfrequency\tsex\tmodifier\taspect",
         "#DatabaseID\tDiseaseName\tQualifier\tHPO_ID\tReference\tEvidence\tOnset\tFrequency\tSex\tModifier\tAspect",
+        "",
     ],
 )
 def test_hpoa_features_that_were_never_seen_count_as_negated(obo, header):
@@ -59,6 +60,11 @@ def test_any_table_that_the_csv_module_writes_reads_back(tmp_path_factory, pairs
     csv.writer(text := io.StringIO(), delimiter=separator).writerows(pairs)
     (path := tmp_path_factory.getbasetemp() / "table").write_bytes(text.getvalue().encode())
     assert [row[:2] for row in read(path)] == pairs
+
+
+def test_the_gene_table_of_hpo_is_read_by_its_header(obo):
+    text = "ncbi_gene_id\tgene_symbol\thpo_id\thpo_name\tfrequency\n10\tNAT2\tHP:1\tFever\t-\n"
+    assert read(obo(text)) == [("10", "HP:1", "NAT2", False, "", "")]
 
 
 def test_a_negation_in_words_does_not_count_as_the_term(obo):

@@ -13,7 +13,9 @@ from ontoembed.support.errors import InputError
 log = logging.getLogger(__name__)
 
 _GAF_ROW = re.compile(r"^[^!\t\n]+\t(?:[^\t\n]*\t){3}\w+:\w+\t(?:[^\t\n]*\t){3}[A-Z]\t", re.MULTILINE)
-_GAF_COLUMNS_USED = 9
+_GAF_PLACES = (1, 0, 2, 3, 4, 6, 8)
+_HPOA_ROW = re.compile(r"^\w+:\w+\t[^\t\n]*\t(NOT)?\tHP:\d+\t", re.MULTILINE)
+_HPOA_PLACES = (0, 3, 1, 2, 7, 5, 10)
 _HPOA_COLUMNS = ("database_id|ncbi_gene_id", "hpo_id", "disease_name|gene_symbol")
 _NEVER_SEEN = re.compile(r"0/\d+|0(\.0*)?%|HP:0040285")
 _ID = re.compile(r"[A-Za-z][\w.-]*[:_][^\s,;|]*\d[^\s,;|]*|https?://[^\s,;|]+|[A-Z]\d{4,}")
@@ -37,29 +39,37 @@ def read_annotations(source: Source, is_term: Callable[[str], bool]) -> Iterator
     if re.search(r"^\W*!\s*gaf-version", source.head, re.MULTILINE) or _GAF_ROW.search(source.head[:10_000]):
         return _gaf(source)
     if source.has_columns(*_HPOA_COLUMNS):
-        return _hpoa(source)
+        return _hpoa(source, source.rows(*_HPOA_COLUMNS, optional=("qualifier", "frequency", "evidence", "aspect")))
+    if _HPOA_ROW.search(source.head[:10_000]):  # without its header, as grep leaves it
+        return _hpoa(source, _cells(source, "HPOA", "#", _HPOA_PLACES))
     return _table(source, is_term)
 
 
-def _gaf(source: Source) -> Iterator[Annotation]:
+def _cells(source: Source, kind: str, remark: str, places: tuple[int, ...]) -> Iterator[tuple[int, list[str]]]:
+    """The line number and the cells at `places`, for a format of fixed columns. The first place holds the id."""
+    last = max(places)
     with source.text() as lines:
         for number, line in enumerate(lines, 1):
-            if line.lstrip(' "\ufeff').startswith("!") or not line.strip():
+            if line.lstrip(' "\ufeff').startswith(remark) or not line.strip():
                 continue
-            cells = [cell.strip(' "\n\xa0') for cell in line.split("\t", _GAF_COLUMNS_USED)]
-            if len(cells) < _GAF_COLUMNS_USED or not cells[1]:
+            cells = line.split("\t", last + 1)
+            if len(cells) <= last or not cells[places[0]]:
                 raise InputError(
-                    f"{source}, line {number}: this is not a row of GAF, which has 15 to 17 columns between tabs. "
+                    f"{source}, line {number}: this is not a row of {kind}, with an id and tabs between its columns. "
                     "The file is truncated, or was saved in another format; download it again."
                 )
-            database, local, symbol, qualifier, term, _, evidence, _, aspect = cells[:_GAF_COLUMNS_USED]
-            entity = local if local.startswith(f"{database}:") else f"{database}:{local}"
-            yield Annotation(entity, term, symbol, "NOT" in re.split(r"[| ]", qualifier.upper()), evidence, aspect)
+            yield number, [cells[place].strip(' "\n\xa0') for place in places]
 
 
-def _hpoa(source: Source) -> Iterator[Annotation]:
+def _gaf(source: Source) -> Iterator[Annotation]:
+    for _, (local, database, symbol, qualifier, term, evidence, aspect) in _cells(source, "GAF", "!", _GAF_PLACES):
+        entity = local if local.startswith(f"{database}:") else f"{database}:{local}"
+        yield Annotation(entity, term, symbol, "NOT" in qualifier.upper().replace("|", " ").split(), evidence, aspect)
+
+
+def _hpoa(source: Source, rows: Iterable[tuple[int, list[str]]]) -> Iterator[Annotation]:
     """A frequency of zero says that the feature was looked for and never seen, as NOT does."""
-    for number, cells in source.rows(*_HPOA_COLUMNS, optional=("qualifier", "frequency", "evidence", "aspect")):
+    for number, cells in rows:
         entity, term, label, qualifier, frequency, evidence, aspect = cells
         if not entity:
             raise InputError(f"{source}, line {number}: the row has no id. Fill it in.")
@@ -74,6 +84,7 @@ def _table(source: Source, is_term: Callable[[str], bool]) -> Iterator[Annotatio
     def fit(separator: str) -> tuple[int, int]:
         """Of `a,X:1;X:2`, both marks make two cells, so the one that leaves the shorter entities wins."""
         rows = [cells for line in sample for _, cells in _rows([line], separator, source) if has_terms(cells)]
+        rows = [cells for cells in rows if "\t" not in cells[0]]
         return len(rows), -sum(len(cells[0]) for cells in rows)
 
     sample = source.head.splitlines()[:_SAMPLED_LINES]
