@@ -37,3 +37,30 @@ def drugs():
     import ontoembed
 
     return ontoembed.load_ontology(ontoembed.EXAMPLE)
+
+
+@pytest.fixture(scope="session")
+def graph():
+    """Build an ontology from (subject, relation, target) triples and further concepts."""
+    import ontoembed
+    from ontoembed.ontology.build import build
+
+    def make(edges, concepts=(), labels=None):
+        draft = ontoembed.Draft()
+        for edge in edges:
+            draft.edges.add(*edge)
+        for concept in concepts:
+            draft.concepts.add(concept)
+        for concept, label in (labels or {}).items():
+            draft.labels.add(concept, label, "")
+        return build(draft)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def drug_vectors(drugs):
+    """The default embedding of the drug ontology."""
+    import ontoembed
+
+    return ontoembed.train(drugs)

@@ -42,6 +42,11 @@ class NewConcept:
     definition: str = ""
     synonyms: Sequence[str] = ()
 
+    def __post_init__(self) -> None:
+        for name in ("parents", "synonyms"):
+            if isinstance(one := getattr(self, name), str):
+                object.__setattr__(self, name, (one,))
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Embedding:
@@ -105,6 +110,8 @@ class Embedding:
         vector = self.rows([own]) if own >= 0 else np.asarray(query, np.float32).reshape(1, -1)
         if vector.shape[1] != self.dim or not np.isfinite(vector).all():
             raise InputError(f"The query must be {self.dim} finite numbers.")
+        if self.metric == "cosine" and not vector.any():
+            raise InputError("The query shares nothing with the ontology: its vector is zero. Give other words.")
         scores, rows = (part[0] for part in nearest(self.vectors, vector, count + 1, self.metric))
         concepts = self.ontology.concepts.take(rows).to_pylist()
         found = zip(concepts, scores.tolist(), rows, strict=True)

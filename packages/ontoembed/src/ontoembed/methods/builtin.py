@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ontoembed.hooks import Method, hookimpl
 from ontoembed.support.settings import setting
 
-DEFAULT_METHOD = "oliv"
+DEFAULT_METHOD = "text-graph"
 MAX_DIM = 4096
 
 
@@ -18,11 +18,15 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class IdentitySettings:
-    hops: int = setting(6, "How many is_a steps up a concept's identity reaches.", minimum=0)
+class RelationSettings:
     relations: tuple[str, ...] | None = setting(
         None, "A relation to use beside is_a, by id or name; repeat it, or separate by commas. Default: all."
     )
+
+
+@dataclass(frozen=True)
+class IdentitySettings(RelationSettings):
+    hops: int = setting(6, "How many is_a steps up a concept's identity reaches.", minimum=0)
 
 
 @dataclass(frozen=True)
@@ -31,8 +35,29 @@ class DeviceSettings:
 
 
 @dataclass(frozen=True)
+class TextGraphSettings(DeviceSettings, RelationSettings, Settings):
+    epochs: int = setting(2, "Passes over the data.", minimum=1)
+    text: bool = setting(True, "Use labels, synonyms and definitions.")
+
+
+@dataclass(frozen=True)
 class OlivSettings(DeviceSettings, IdentitySettings, Settings):
-    epochs: int = setting(8, "Passes over the data.", minimum=1)
+    epochs: int = setting(6, "Passes over the data.", minimum=1)
+
+
+@dataclass(frozen=True)
+class AutoencoderSettings(OlivSettings):
+    pass
+
+
+@dataclass(frozen=True)
+class CivSettings(IdentitySettings, Settings):
+    dim: int | None = setting(None, "Length of each vector.", minimum=1, maximum=MAX_DIM)  # type: ignore[assignment]
+
+
+@dataclass(frozen=True)
+class OpevSettings(RelationSettings, Settings):
+    pass
 
 
 @dataclass(frozen=True)
@@ -46,6 +71,18 @@ class CorpusSettings(Settings):
 @hookimpl
 def ontoembed_methods() -> list[Method]:
     return [
+        Method(
+            "text-graph",
+            "Predicts edges from text and neighbours, and keeps path distances",
+            "ontoembed.methods.text_graph.fitting:fit",
+            TextGraphSettings,
+            encode="ontoembed.methods.text_graph.encoding:encode",
+        ),
         Method("oliv", "Learns to predict each concept's identity set", "ontoembed.methods.oliv:fit", OlivSettings),
-        Method("corpus", "word2vec over text with its concepts matched", "ontoembed.methods.corpus:fit", CorpusSettings),
+        Method("civ", "The identity vector itself; sparse without --dim", "ontoembed.methods.civ:fit", CivSettings),
+        Method("autoencoder", "Compresses identity vectors", "ontoembed.methods.autoencoder:fit", AutoencoderSettings),
+        Method("opev", "Paths from the roots, a block per relation", "ontoembed.methods.opev:fit", OpevSettings),
+        Method(
+            "corpus", "word2vec over text with its concepts matched", "ontoembed.methods.corpus:fit", CorpusSettings
+        ),
     ]

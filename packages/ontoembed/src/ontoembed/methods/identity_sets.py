@@ -8,6 +8,7 @@ from scipy import sparse
 
 from ontoembed.matrices import Dense, row_of_entries, scaled_rows
 from ontoembed.methods.neighbours import fill_from_neighbours
+from ontoembed.methods.tables import RowAdagrad, product, random_table
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import Ontology
 from ontoembed.support.errors import InputError
@@ -15,7 +16,8 @@ from ontoembed.support.progress import progress
 
 BATCH = 128
 SAMPLED = 256
-MIN_STEPS = 200
+MIN_BATCHES = 25
+"""An epoch has at least about this many: a small ontology is passed over several times."""
 
 
 class IdentitySets:
@@ -40,20 +42,6 @@ class IdentitySets:
         return vectors
 
 
-class RowAdagrad:
-    """Adagrad with one accumulator per row, which touches only the rows of a batch."""
-
-    def __init__(self, table: torch.Tensor, rate: float) -> None:
-        self.table, self._rate = table, rate
-        self._squares = torch.full((len(table),), 1e-6, device=table.device)
-
-    def step(self, rows: torch.Tensor, gradient: torch.Tensor) -> None:
-        """`rows` are distinct. `gradient` is overwritten."""
-        squares = self._squares[rows] + torch.linalg.vector_norm(gradient, dim=1).square()
-        self._squares[rows] = squares
-        self.table.index_add_(0, rows, gradient.mul_((-self._rate * squares.rsqrt())[:, None]))
-
-
 class SampledSoftmax:
     """Cross-entropy against the uniform distribution over a set's members.
 
@@ -64,17 +52,16 @@ class SampledSoftmax:
         self, sets: sparse.csr_array, dim: int, rate: float, rng: np.random.Generator, device: torch.device
     ) -> None:
         self._targets, self._rng, self._device = scaled_rows(sets), rng, device
-        start = rng.standard_normal((sets.shape[1], dim), np.float32) * np.float32(2 / dim**0.5)
-        self.outputs = RowAdagrad(torch.from_numpy(start).to(device), rate)
+        self.outputs = RowAdagrad(random_table(sets.shape[1], dim, rng, device).mul_(2), rate)
 
     def start(self) -> torch.Tensor:
         """Inputs that already score their own members highest: a random projection of each set."""
-        return torch.from_numpy(scaled_rows(self._targets, 2) @ self.outputs.table.cpu().numpy()).to(self._device)
+        return product(scaled_rows(self._targets, 2), self.outputs.table)
 
     def batches(self, epochs: int, description: str) -> Iterator[Indices]:
         size = self._targets.shape[0]
         per_epoch = -(-size // BATCH)
-        epochs *= max(MIN_STEPS // (8 * per_epoch), 1)
+        epochs *= max(MIN_BATCHES // per_epoch, 1)
         with progress(description, epochs * size) as advance:
             for _ in range(epochs):
                 for rows in np.array_split(self._rng.permutation(size), per_epoch):
@@ -87,22 +74,23 @@ class SampledSoftmax:
         self.outputs.step(columns, of_outputs)
         return of_hidden
 
-    def gradients(self, rows: Indices, hidden: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+    def gradients(self, rows: Indices, hidden: torch.Tensor) -> tuple[Indices, torch.Tensor, torch.Tensor]:
         """The outputs used, and the gradients for `hidden` and for those outputs."""
         targets = self._targets[rows]
         members, at = np.unique(targets.indices, return_inverse=True)
         others = targets.shape[1] - len(members)
         drawn = self._rng.choice(others, min(SAMPLED, others), replace=False)
         drawn += np.searchsorted(members - np.arange(len(members)), drawn, side="right")  # skip over the members
-        columns, entries, shares = (
+        columns = np.concatenate([members, drawn], dtype=np.int64)
+        index, entries, shares = (
             torch.from_numpy(array).to(self._device)
             for array in (
-                np.concatenate([members, drawn], dtype=np.int64),
+                columns,
                 row_of_entries(targets) * np.int64(len(members) + len(drawn)) + at,
                 targets.data,
             )
         )
-        outputs = self.outputs.table.index_select(0, columns)
+        outputs = self.outputs.table.index_select(0, index)
         logits = hidden @ outputs.T
         if len(drawn):
             logits[:, len(members) :] += np.log(others / len(drawn))

@@ -8,11 +8,12 @@ from ontoembed.embedding.model import Embedding
 from ontoembed.identity import identity_matrix
 from ontoembed.matrices import Dense
 from ontoembed.methods.builtin import OlivSettings
-from ontoembed.methods.identity_sets import IdentitySets, RowAdagrad, SampledSoftmax
+from ontoembed.methods.identity_sets import IdentitySets, SampledSoftmax
+from ontoembed.methods.tables import RowAdagrad
 from ontoembed.ontology.model import Ontology
 from ontoembed.support.devices import choose_device
 
-LEARNING_RATE = 0.3
+LEARNING_RATE = 1.0
 
 
 def fit(ontology: Ontology, settings: OlivSettings) -> Embedding:
@@ -28,5 +29,5 @@ def learn(sets: sparse.csr_array, settings: OlivSettings) -> tuple[Dense, Dense]
     inputs = RowAdagrad(softmax.start(), LEARNING_RATE)
     for rows in softmax.batches(settings.epochs, "Training OLIV"):
         index = torch.from_numpy(rows).to(inputs.table.device)
-        inputs.step(index, softmax.step(rows, inputs.table.index_select(0, index)))
+        inputs.step(rows, softmax.step(rows, inputs.table.index_select(0, index)))
     return inputs.table.cpu().numpy(), softmax.outputs.table.cpu().numpy()

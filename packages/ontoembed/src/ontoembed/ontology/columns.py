@@ -25,8 +25,15 @@ def to_numpy(values: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
     return np.asarray(values.to_numpy(zero_copy_only=False))
 
 
-def positions(values: Texts, among: Texts) -> Indices:
+def positions(values: Texts, among: Texts | pa.ChunkedArray) -> Indices:
     """Where each value first stands in `among`, or -1."""
+    if len(among) > 100 * len(values) + 1000:  # a scan is much cheaper than a hash table of all `among`
+        candidates = np.flatnonzero(to_numpy(pc.is_in(among, value_set=values)))
+        return np.append(candidates, -1).astype(np.int32)[_positions(values, among.take(candidates))]
+    return _positions(values, among)
+
+
+def _positions(values: Texts, among: Texts | pa.ChunkedArray) -> Indices:
     return to_numpy(pc.index_in(values, value_set=among).fill_null(-1)).copy()
 
 

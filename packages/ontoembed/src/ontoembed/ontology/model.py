@@ -75,11 +75,13 @@ class Ontology:
     def indices(self, ids: Iterable[str] | Texts) -> Indices:
         """The row of each id, old id, PURL or `GO_0008150`; -1 where there is none."""
         wanted = texts(ids)
-        known = pa.concat_arrays([self.column("id"), texts(self.aliases["text"])])
+        known = pa.chunked_array([self.column("id"), texts(self.aliases["text"])])
         found = positions(wanted, known)
         if len(missing := np.flatnonzero(found < 0)):
             found[missing] = positions(as_typed(wanted.take(missing)), known)
-        return np.concatenate([np.arange(len(self)), to_numpy(self.aliases["concept"]), [-1]])[found]
+        old = found >= len(self)
+        found[old] = to_numpy(self.aliases["concept"])[found[old] - len(self)]
+        return found
 
     def relation(self, name: str) -> int:
         """The position in `relations` of a relation given by id, shorthand or label."""

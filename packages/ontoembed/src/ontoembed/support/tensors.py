@@ -2,6 +2,7 @@
 
 import json
 import mmap
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -46,10 +47,11 @@ def load_arrays(path: Path) -> dict[str, Array]:
 
 def blocks(array: Array, rows: int) -> Iterator[tuple[int, Array]]:
     """Each run of `rows` rows, with its start. A mapped array leaves memory block by block, so any size can be read."""
+    owner = array.base.base if isinstance(array.base, np.ndarray) else array.base
     for start in range(0, len(array), rows):
         yield start, array[start : start + rows]
-        if len(array) > rows and isinstance(array.base, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
-            array.base.madvise(mmap.MADV_DONTNEED)
+        if len(array) > rows and isinstance(owner, mmap.mmap) and not array.flags.writeable and os.name == "posix":
+            owner.madvise(mmap.MADV_DONTNEED)
 
 
 def _dtype(code: str) -> str:

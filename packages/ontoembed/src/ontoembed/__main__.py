@@ -1,0 +1,3 @@
+from ontoembed.cli import main
+
+main(prog_name="ontoembed")

@@ -1,0 +1,32 @@
+import json
+import logging
+from pathlib import Path
+
+import click
+
+import ontoembed
+
+log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.argument("model")
+@click.argument("given", metavar="[TEXT]...", nargs=-1)
+@click.option("--texts", "listed", metavar="FILE", type=Path, help="More texts, one a line.")
+@click.option("--parent", "parents", multiple=True, help="A known parent of every TEXT; may be repeated.")
+@click.option("-o", "--output", metavar="FILE", help="Export as `export` does, with each text as its id.")
+def command(
+    model: str, given: tuple[str, ...], listed: Path | None, parents: tuple[str, ...], output: str | None
+) -> None:
+    """Give vectors to new concepts or free text, as JSON Lines."""
+    texts = list(dict.fromkeys([*given, *(ontoembed.Source(listed).lines() if listed else ())]))
+    if not texts:
+        raise click.UsageError("Give a TEXT, or a file of them with --texts.")
+    vectors = ontoembed.load(model).encode([ontoembed.NewConcept(text, parents) for text in texts])
+    if empty := [text for text, known in zip(texts, vectors.any(axis=1), strict=True) if not known]:
+        log.warning(f"{len(empty)} of the texts share nothing with the ontology and get zeros, such as '{empty[0]}'.")
+    if output:
+        ontoembed.Embedding(ontoembed.Ontology.of_ids(texts, texts), vectors).export(output)
+    else:
+        for text, vector in zip(texts, vectors, strict=True):
+            click.echo(json.dumps({"text": text, "vector": vector.tolist()}, ensure_ascii=False))

@@ -1,0 +1,86 @@
+import json
+from dataclasses import dataclass
+from importlib import metadata
+
+import numpy as np
+import pytest
+
+import ontoembed
+from ontoembed import hooks
+from ontoembed.support.registry import Registry
+
+
+@dataclass(frozen=True)
+class Settings:
+    dim: int = ontoembed.setting(2, "Length.")
+    seed: int = 0
+    fill_with: float = ontoembed.setting(1.0, "Every number.", maximum=5)
+
+
+def read_pairs(source, draft, _settings):
+    for line in source.lines()[1:]:
+        child, parent = line.split("<")
+        draft.edges.add(child, "is_a", parent)
+
+
+def fill(ontology, settings):
+    return ontoembed.Embedding(ontology, np.full((len(ontology), settings.dim), settings.fill_with, np.float32))
+
+
+class Plugin:
+    @ontoembed.hookimpl
+    def ontoembed_readers(self):
+        return [ontoembed.Reader("pairs", "a<b", lambda source: source.head.startswith("PAIRS"), read_pairs)]
+
+    @ontoembed.hookimpl
+    def ontoembed_methods(self):
+        return [ontoembed.Method(name, "All alike", fill, Settings) for name in ("fill", "oliv")]
+
+    @ontoembed.hookimpl
+    def ontoembed_exporters(self):
+        def write(embedding, path):
+            path.write_text(json.dumps({concept: embedding[concept].tolist() for concept in embedding}))
+
+        return [ontoembed.Exporter("json", "JSON", (".json",), write)]
+
+
+class Broken:
+    @ontoembed.hookimpl
+    def ontoembed_methods(self):
+        raise RuntimeError("no licence")
+
+
+def test_a_plugin_adds_a_reader_a_method_and_an_exporter_while_it_is_plugged(obo, tmp_path):
+    with ontoembed.plugged(Plugin()):
+        ontoembed.train(obo("PAIRS\na<b\n"), "fill", fill_with=3).export(tmp_path / "v.json")
+    assert json.loads((tmp_path / "v.json").read_text()) == {"a": [3, 3], "b": [3, 3]}
+    assert "fill" not in hooks.methods()
+
+
+def test_a_name_in_use_and_a_failing_plugin_are_named_and_break_nothing(cli):
+    with ontoembed.plugged(Broken(), Plugin()):
+        result = cli("plugins")
+        assert hooks.methods()["oliv"].fit != fill
+    assert "'Broken' failed to load" in result.stderr
+    assert "'Plugin' gives 'oliv', which built-in already gives" in result.stderr
+    assert ["method", "fill", "Plugin", "All", "alike"] in [line.split() for line in result.stdout.splitlines()]
+
+
+def test_an_entry_point_that_cannot_be_imported_is_named(monkeypatch, caplog):
+    monkeypatch.setattr(metadata, "entry_points", lambda group: [metadata.EntryPoint("gone", "no_such_module", group)])
+    assert "oliv" in Registry("ontoembed", hooks.Hooks, ["ontoembed.methods.builtin"]).all("ontoembed_methods")
+    assert "'gone' failed to load" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"fill_with": 6}, "at most 5"),
+        ({"fill_with": float("nan")}, "type float"),
+        ({"dim": 2.5}, "type int"),
+        ({"epochs": 1}, "no setting 'epochs'"),
+    ],
+)
+def test_settings_are_checked_before_anything_is_read(options, message):
+    with ontoembed.plugged(Plugin()), pytest.raises(ontoembed.SettingError, match=message):
+        ontoembed.train("absent.obo", "fill", **options)
