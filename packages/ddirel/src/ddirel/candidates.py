@@ -107,4 +107,4 @@ def _mention_pairs(document: Document, schema: Schema) -> Ints:
     for head, tail in schema.type_pairs:
         allowed[code[head], code[tail]] = allowed[code[tail], code[head]] = True
     types = np.array([code.get(mention.type, -1) for mention in mentions], dtype=np.int64)
-    return np.stack([first, second], axis=1)[allowed[types[first], types[second]]]
+    return np.stack([first, second], axis=1).compress(allowed[types[first], types[second]], axis=0)

@@ -33,7 +33,7 @@ class Decider:
         """Calibrate on held-out documents, and choose the threshold with the best F1 there."""
         odds, targets = _pooled(documents, logits)
 
-        def cost(x: Floats) -> float:
+        def cost(x: Sequence[float]) -> float:
             chosen = special.log_softmax(cls(*x)._logits(odds), axis=1)[np.arange(len(targets)), targets]
             # The prior keeps a few held-out pairs, all of them right, from driving probabilities to 0 and 1.
             return float(-np.maximum(chosen, -50).sum() + 4 * np.log(x[0]) ** 2 + x[1] ** 2)
@@ -43,7 +43,7 @@ class Decider:
         # The raw curve's peak is mostly noise, and few relations are little reason to leave the usual threshold.
         kernel = np.exp(-0.5 * (np.subtract.outer(_THRESHOLDS, _THRESHOLDS) / _SMOOTHING) ** 2)
         smooth = kernel @ curve / kernel.sum(axis=1)
-        smooth -= 2 * (_THRESHOLDS - _USUAL_THRESHOLD) ** 2 / np.sqrt(max(np.count_nonzero(targets), 1))
+        smooth -= 2 * (_THRESHOLDS - _USUAL_THRESHOLD) ** 2 / max(int(np.count_nonzero(targets)), 1) ** 0.5
         return cls(scale, shift, float(_THRESHOLDS[smooth.argmax()]))
 
     def _logits(self, odds: Floats) -> Floats:

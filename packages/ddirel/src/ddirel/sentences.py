@@ -51,8 +51,9 @@ def _ends(text: str, boundary: re.Match[str]) -> bool:
     following = text[boundary.end() : boundary.end() + 2]
     if _ABBREVIATION.search(before):
         return False
-    # "E. coli" and "etc.) may" go on, whereas "... was given. mRNA levels ..." does not.
-    return not (following[:1].islower() and not following[1:].isupper() and not following[1:].isdigit())
+    # "E. coli", "spp. were" and "etc.) may" go on, whereas "... was given. warfarin ..." and "... 5 mg. mRNA" do not.
+    small = following[:1].islower() and not following[1:].isupper() and not following[1:].isdigit()
+    return not (small and (len(boundary.group().strip()) > 1 or not re.search(r"[^\W\d]{4}$", before)))
 
 
 def sentence_numbers(document: Document, mentions: Sequence[Mention]) -> NDArray[np.int64]:

@@ -25,7 +25,7 @@ def command(model: str, corpora: tuple[str, ...], part: str | None, as_json: boo
     if as_json:
         click.echo(json.dumps(scores, indent=2))
         return
-    rows = {name: scores[name] for name in ("relations", "detection", "mentions") if name in scores}
+    rows: dict[str, Any] = {name: scores[name] for name in ("relations", "detection", "mentions") if name in scores}
     rows |= {f"{kind} {name}": row for kind in ("type", "source") for name, row in scores[f"by_{kind}"].items()}
     print_table(
         [

@@ -40,6 +40,10 @@ def command(corpora: tuple[str, ...], download: str | None, demo: bool, output: 
     if not (corpora or download or demo):
         raise click.UsageError("Name a corpus, or use --download or --demo.")
     start = time.monotonic()
-    inputs = [*corpora, *([download_corpus(download)] if download else []), *(ddirel.demo_corpus() if demo else [])]
+    inputs: list[Any] = [
+        *corpora,
+        *([download_corpus(download)] if download else []),
+        *(ddirel.demo_corpus() if demo else []),
+    ]
     ddirel.train(inputs, output=output, **options)
     log.info(f"Saved the model to {output} after {time.monotonic() - start:.0f} s.")

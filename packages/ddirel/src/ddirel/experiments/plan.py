@@ -52,7 +52,7 @@ def read_plan(path: Path, data: Path | None = None) -> Plan:
     for key, value in content.items():
         if key not in _KEYS:
             raise InputError(f"{path} has the unknown key '{key}'. Use {', '.join(_KEYS)}; settings go in [settings].")
-        if not isinstance(value, _KEYS[key]):  # type: ignore[arg-type]
+        if not isinstance(value, _KEYS[key]):
             raise InputError(f"{path}: {key} cannot be {value!r}. See docs/experiments.md for an example.")
     if not content.get("corpus"):
         raise InputError(f'{path} names no corpus. Add a line such as corpus = "DDICorpus-2013.zip".')
@@ -91,7 +91,7 @@ def _variant(table: dict[str, Any], base: Path) -> Variant:
     if "seed" in options:
         raise InputError("seed is set for all variants alike. Write seeds = [...] at the top.")
     if "encoder" in options and (base / str(options["encoder"])).is_dir():
-        options["encoder"] = str(base / str(options["encoder"]))  # type: ignore[assignment]
+        options["encoder"] = str(base / str(options["encoder"]))
     general = names_of(TrainingSettings)
     build_settings(TrainingSettings, {key: options[key] for key in general if key in options}, "train")
     build_settings(model.settings, {k: v for k, v in options.items() if k not in general}, f"The model {model.name}")

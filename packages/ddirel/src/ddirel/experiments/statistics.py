@@ -20,7 +20,7 @@ def paired_test(first: ArrayLike, second: ArrayLike) -> float:
 
     Each argument is (seeds, documents, 3): the right, predicted and annotated relations. Seeds are averaged first.
     """
-    a, b = np.mean(first, axis=0), np.mean(second, axis=0)
+    a, b = np.asarray(first).mean(axis=0), np.asarray(second).mean(axis=0)
     observed = abs(_f1(a.sum(axis=0)) - _f1(b.sum(axis=0)))
     rng, extreme = np.random.default_rng(0), 0
     for _ in range(_ROUNDS // _ROUNDS_AT_ONCE):

@@ -26,12 +26,7 @@ def _annotations_of(text: File) -> File | None:
     if text.root or text.suffix not in ("", ".txt"):
         return None
     name = f"{text.stem}.bioc.xml"
-    return text.beside(name) or _in_sibling(text, "annotations", name)
-
-
-def _in_sibling(file: File, folder: str, name: str) -> File | None:
-    path = file.path.parent.parent / folder / name
-    return File(path) if path.is_file() else None
+    return text.beside(name) or text.beside(name, "annotations")
 
 
 def read(file: File, settings: object) -> Iterator[Document | InputError]:
@@ -82,7 +77,7 @@ def _text(file: File, place: str, element: Element) -> tuple[str, list[int]]:
     if text or element.find(".//annotation") is None:
         return text, starts
     name = file.stem.removesuffix(".bioc")
-    for separate in (file.beside(name), file.beside(f"{name}.txt"), _in_sibling(file, "corpus", name)):
+    for separate in (file.beside(name), file.beside(f"{name}.txt"), file.beside(name, "corpus")):
         if separate:
             return separate.content(), []
     raise InputError(f"{place} has annotations but no text. Put the text beside it, as {name} or {name}.txt.")

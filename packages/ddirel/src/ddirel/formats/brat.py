@@ -100,7 +100,7 @@ def _add_relations(found: Annotations, lines: dict[str, Lines]) -> None:
     for line, (place, _, content, _) in enumerate(lines["*"], 1):
         type, *members = content.split()
         # In the order of the text, from which the schema sees that the label is symmetric.
-        members.sort(key=lambda id: found.mentions[trigger.get(id, id)].spans)
+        members.sort(key=lambda id: found.mentions[str(trigger.get(id, id))].spans)
         for number, pair in enumerate(itertools.combinations(members, 2), 1):
             add(place, f"*{line}.{number}", type, *pair)
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -38,9 +38,10 @@ class File:
     def suffix(self) -> str:
         return Path(self.path.name.removesuffix(".gz")).suffix.lower()
 
-    def beside(self, name: str) -> File | None:
-        """The file of that name in the same folder, if there is one."""
-        path = self.path.parent / name
+    def beside(self, name: str, folder: str = "") -> File | None:
+        """The file of that name in the same folder, or in a `folder` beside that, if there is one."""
+        here: Any = self.path.parent
+        path = (here.parent / folder if folder else here) / name
         return File(path) if path.is_file() else None
 
     @contextmanager

@@ -54,7 +54,7 @@ class EmbeddedOntology:
 
     def link(self, mentions: Sequence[Mention], texts: Sequence[str] = ()) -> list[str | None]:
         given = sorted({concept for mention in mentions for concept in mention.concepts})
-        rows = self.embedding.ontology.indices(given) if given else []
+        rows = self.embedding.ontology.indices(given)
         known = {concept: self.embedding.ids[row] for concept, row in zip(given, rows, strict=True) if row >= 0}
         links = [next((known[concept] for concept in m.concepts if concept in known), None) for m in mentions]
         if rest := [row for row, found in enumerate(links) if not found]:
@@ -104,8 +104,7 @@ def open_embedding(argument: str, options: Options) -> EmbeddedOntology:
             raise SettingError(f"{argument} is embedded already, and takes no options. Give the ontology file instead.")
         return EmbeddedOntology(ontoembed.load(paths[0]), files_digest(paths))
     settings = {name: _typed(name, values) for name, values in options.items() if name != "with"}
-    plugins = [*ontoembed.hooks.readers().values(), *ontoembed.hooks.methods().values()]
-    code = sorted({code_digest(plugin.settings.__module__) for plugin in plugins})
+    code = sorted({code_digest(own.__module__) for own in _settings_classes()})
     named = [Path(value) for values in options.values() for value in values if Path(value).is_file()]
     key = digest(files_digest(paths + named), settings, code)
     folder = cache_folder() / "embeddings" / key
@@ -131,12 +130,16 @@ def open_random(argument: str, options: Options) -> EmbeddedOntology:
     return EmbeddedOntology(embedding, digest(ontology.info.get("sources"), options))
 
 
+def _settings_classes() -> list[type]:
+    readers, methods = ontoembed.hooks.readers().values(), ontoembed.hooks.methods().values()
+    return [reader.settings for reader in readers] + [method.settings for method in methods]
+
+
 def _typed(name: str, values: Sequence[str]) -> Any:
     """The value of an option, as the reader or method that has it wants it."""
     if name == "method":
         return values[-1]
-    owners = [*ontoembed.hooks.readers().values(), *ontoembed.hooks.methods().values()]
-    settings = next((owner.settings for owner in owners if name in names_of(owner.settings)), None)
+    settings = next((own for own in _settings_classes() if name in names_of(own)), None)
     if settings is None:
         raise SettingError(f"--ontology has no option '{name}'. It takes those of `ontoembed train`, and 'with'.")
     kind, many = kind_of(settings, name)

@@ -94,9 +94,7 @@ class Tagger(nn.Module):
         wrapped = [self.encoder.tokenizer.wrap(passage.tokens[read]) for passage, read, _ in pieces]
         tokens = torch.from_numpy(pad(wrapped, -1)).to(weight.device)
         shapes = self._framed([passage.shapes[read] for passage, read, _ in pieces], 0)
-        names, matches = self._framed([passage.matches[read] for passage, read, _ in pieces], 0).unique(
-            return_inverse=True
-        )
+        names, matches = torch.unique(self._framed([p.matches[read] for p, read, _ in pieces], 0), return_inverse=True)
         known = self.knowledge(torch.from_numpy(table[names.cpu().numpy()]).to(weight))[matches]
         inputs = self.encoder.words(tokens.clamp(min=0)) + self.shapes(shapes) + known
         logits: Tensor = self.output(self.encoder(inputs, tokens >= 0))

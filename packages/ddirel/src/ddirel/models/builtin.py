@@ -12,7 +12,7 @@ DEFAULT_ENCODER = "intfloat/e5-small-v2"
 @dataclass(frozen=True)
 class OnePassSettings:
     encoder: str = setting(DEFAULT_ENCODER, "A Hugging Face encoder, by name or as a folder.")
-    epochs: int | None = setting(None, "Passes over the corpus; by default 6, and more for a small corpus.", minimum=1)
+    epochs: int | None = setting(None, "Passes over the corpus; by default 5, and more for a small corpus.", minimum=1)
     learning_rate: float | None = setting(None, "Of the encoder; by default lower for a wider one.", minimum=0)
     batch_tokens: int = setting(640, "The most tokens in a training step.", minimum=1)
     window: int = setting(384, "The most tokens that are encoded together.", minimum=16)
@@ -22,7 +22,7 @@ class OnePassSettings:
         choices=("auto", "hide", "show"),
     )
     dropout: float = setting(0.1, "The share of activations dropped in training.", minimum=0, maximum=0.9)
-    adversarial: float = setting(0.0, "The size of adversarial changes to the input; 0 halves the time.", minimum=0)
+    adversarial: float = setting(0.3, "The size of adversarial changes to the input; 0 halves the time.", minimum=0)
 
 
 @hookimpl

@@ -21,7 +21,7 @@ from ddirel.models.hub import encoder_folder
 from ontoembed import InputError, ResourceError
 
 _CONJUNCTIONS = {"and", "or", "nor"}
-_RATE_TIMES_WIDTH = 0.05
+_RATE_TIMES_WIDTH = 0.06
 _NEW_RATE = 1e-3
 
 

@@ -20,7 +20,7 @@ from ddirel.models.onepass.objective import Example, loss, sample
 from ddirel.models.onepass.windows import Window, make_windows
 from ddirel.models.protocol import Context, Task
 
-_EPOCHS = 6
+_EPOCHS = 5
 _PREDICTION_TOKENS = 1024
 _TOKENS_PER_UNIT_OF_LOSS = 12
 _PLAIN_START = 0.2

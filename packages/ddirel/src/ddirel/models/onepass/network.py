@@ -18,6 +18,8 @@ from ddirel.models.protocol import Context
 
 _WORD_DROPOUT = 0.05
 _KNOWLEDGE_DROPOUT = 0.3
+_KNOWLEDGE_GAIN = 5.0
+"""The vectors have length 1, which would drown beside the encoder's states."""
 _PAIRS_AT_ONCE = 1024
 
 
@@ -82,10 +84,10 @@ class Network(nn.Module):
             known = batch.knowledge.to(text.dtype)
             if self.training:
                 known = known * (torch.rand(len(known), 1, device=known.device) >= _KNOWLEDGE_DROPOUT)
-            mentions = mentions + self.knowledge(known)
+            mentions = mentions + _KNOWLEDGE_GAIN * self.knowledge(known)
         logits = []
         for pairs, features in zip(
-            batch.pairs.split(_PAIRS_AT_ONCE), batch.pair_features.split(_PAIRS_AT_ONCE), strict=True
+            torch.split(batch.pairs, _PAIRS_AT_ONCE), torch.split(batch.pair_features, _PAIRS_AT_ONCE), strict=True
         ):
             window = batch.marker_window[pairs[:, 0]]
             used = slice(int(window[0]), int(window[-1]) + 1)

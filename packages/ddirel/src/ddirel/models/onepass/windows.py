@@ -38,7 +38,7 @@ def make_windows(documents: Sequence[Candidates], tokenizer: Tokenizer, size: in
         tokens, markers = _mark(encoding, spans, hide_names, tokenizer.marker)
         pairs = candidates.pairs[rows] - members.start
         of_markers = mention_features(mentions, candidates.schema)
-        content = np.cumsum(tokenizer.is_content[tokens])
+        content = np.cumsum(tokenizer.is_content[tokens].astype(np.int64))
         sentences = sentence_numbers(candidates.document, mentions)
         of_pairs = pair_features(mentions, pairs, markers, content[markers], sentences)
         for kept, chosen in _cut(len(tokens), markers[pairs], size):

@@ -1,0 +1,89 @@
+import json
+import subprocess
+import sys
+
+import ddirel
+
+TEXT = "We compared codeine and heparin. Avoid aspirin with warfarin."
+
+
+def test_help_and_light_commands_do_not_import_torch(write):
+    commands = [
+        ["--help"],
+        ["train", "--help"],
+        ["predict", "--help"],
+        ["plugins"],
+        ["convert", str(write("a.txt", "x")), "--format", "documents"],
+    ]
+    code = f"import sys; from ddirel.cli import main\nfor c in {commands}: main(c, standalone_mode=False)"
+    code += "\nassert 'torch' not in sys.modules"
+    assert (
+        "--encoder" in subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True).stdout
+    )
+
+
+def test_train_reports_the_schema_the_links_and_the_calibration(run, cues, corpus, embedding, tmp_path):
+    ddirel.write_corpus(corpus, tmp_path / "c.zip", "bioc")
+    result = run(
+        "train", tmp_path / "c.zip", "--model", "cues", "--no-tagger", "--ontology", embedding, "-o", tmp_path / "m"
+    )
+    for part in ("advise (symmetric)", "Linked 100.0%", "0.0% of", "calibration error"):
+        assert part in result.stderr
+    assert (result.exit_code, result.stdout) == (0, "")
+
+
+def test_predict_goes_from_raw_text_to_relations_with_concepts(run, model, write, drugs):
+    result = run("predict", model, write("note.txt", TEXT))
+    [record] = map(json.loads, result.stdout.splitlines())
+    assert (record["document"], record["type"], record["sentence"]) == (
+        "note",
+        "advise",
+        "Avoid aspirin with warfarin.",
+    )
+    assert TEXT[record["tail"]["start"] : record["tail"]["end"]] == record["tail"]["text"] == "warfarin"
+    assert record["tail"]["concepts"] == [drugs.ids[drugs.labels.index("warfarin")]]
+    assert "given in 0 documents, and tagged in 1" in result.stderr
+    assert len(run("predict", model, write("note.txt", TEXT), "--min-probability", 0).stdout.splitlines()) == 2
+
+
+def test_a_faulty_document_is_left_out_and_the_status_says_so(run, model, write):
+    result = run("predict", model, write("in.jsonl", "{broken\n" + json.dumps({"text": TEXT})))
+    assert (result.exit_code, len(result.stdout.splitlines())) == (3, 1)
+    assert "in.jsonl, line 1" in result.stderr
+
+
+def test_unknown_entity_types_are_an_error_until_they_are_mapped(run, model, annotate, tmp_path):
+    document = annotate("1", "Avoid [aspirin|Chemical|MINE:1] with [heparin|Chemical]. Then [rash|Disease].")
+    ddirel.write_corpus([document], tmp_path / "in.jsonl", "documents")
+    result = run("predict", model, tmp_path / "in.jsonl", "-o", tmp_path / "out")
+    assert (result.exit_code, (tmp_path / "out").exists()) == (1, False)
+    assert "--map-type Chemical=drug" in result.stderr
+    result = run("predict", model, tmp_path / "in.jsonl", "--map-type", "Chemical=drug", "--map-type", "Disease=-")
+    assert json.loads(result.stdout)["head"]["concepts"] == ["MINE:1"]
+
+
+def test_an_input_is_never_overwritten(run, model, write):
+    path = write("note.txt", TEXT)
+    assert (run("predict", model, path, "-o", path).exit_code, path.read_text()) == (1, TEXT)
+
+
+def test_evaluate_uses_the_test_part_and_agrees_with_predict(run, model, corpus, unseen, tmp_path):
+    for name, documents in (("train", corpus), ("test", unseen)):
+        ddirel.write_corpus(documents, tmp_path / "c" / name, "ddi")
+    scores = json.loads(run("evaluate", model, tmp_path / "c", "--json").stdout)
+    lines = run("predict", model, tmp_path / "c", "--part", "test", "--format", "semeval").stdout
+    assert (scores["documents"], scores["relations"]["predicted"]) == (len(unseen), lines.count("|1|"))
+    assert "annotated \\ predicted" in run("evaluate", model, tmp_path / "c").stdout
+
+
+def test_a_plugin_adds_a_format(run, write):
+    class Plugin:
+        @ddirel.hookimpl
+        def ddirel_formats(self):
+            return [
+                ddirel.Format("ids", "Only ids", write=lambda documents, out: out.writelines(d.id for d in documents))
+            ]
+
+    with ddirel.plugged(Plugin()):
+        assert run("convert", write("note.txt", TEXT), "--format", "ids").stdout == "note"
+        assert "Only ids" in run("plugins").stdout

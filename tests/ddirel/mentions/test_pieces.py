@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ddirel
+from ddirel.knowledge.combined import Knowledge
+from ddirel.mentions.pieces import make_passages, spans_of, tags_of
+from ddirel.models.encoder import Encoder
+from ddirel.sentences import with_sentences
+
+
+@pytest.fixture(scope="module")
+def tokenizer(encoder):
+    return Encoder(encoder).tokenizer
+
+
+@given(words=st.lists(st.sampled_from(["the", "😀", ",", "[aspirin|a]", "[Zq9 xy|b]", "[5-FU|a]"]), min_size=1))
+def test_perfect_tags_give_back_the_mentions(annotate, tokenizer, words):
+    document = with_sentences(annotate("1", " ".join(words)))
+    [passage], _ = make_passages([document], tokenizer, Knowledge())
+    probabilities = np.eye(5)[tags_of(passage, document.mentions, "ab")]
+    expected = [(m.start, m.end, "ab".index(m.type)) for m in document.mentions]
+    assert list(spans_of(passage, probabilities, document.text)) == expected
+    assert [i for _, own in passage.pieces(8) for i in range(own.start, own.stop)] == list(range(len(passage.tokens)))
+
+
+def test_a_sentence_longer_than_the_encoder_is_tagged_to_its_end(model):
+    [document] = ddirel.load(model).predict("the level of " * 200 + "aspirin and heparin.")
+    assert [mention.text for mention in document.mentions][-2:] == ["aspirin", "heparin"]

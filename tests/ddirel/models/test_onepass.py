@@ -1,0 +1,80 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ddirel
+from ddirel import Relation
+from ddirel.candidates import find_candidates
+from ddirel.models.encoder import Encoder
+from ddirel.models.onepass import network
+from ddirel.models.onepass.head import range_max
+from ddirel.models.onepass.windows import make_windows
+from ddirel.schema import infer_schema
+from ddirel.sentences import with_sentences
+
+
+@pytest.fixture(scope="module")
+def tokenizer(encoder):
+    return Encoder(encoder).tokenizer
+
+
+@given(gaps=st.lists(st.integers(0, 30), min_size=2, max_size=8), size=st.integers(16, 40), hide=st.booleans())
+def test_every_pair_gets_one_window_with_both_its_markers(annotate, tokenizer, gaps, size, hide):
+    text = "".join("the " * gap + "[aspirin] " for gap in gaps)
+    document = with_sentences(annotate("1", text, ("r", 0, 1)))
+    candidates = find_candidates(document, infer_schema([document], scope="window", max_distance=10_000))
+    windows = make_windows([candidates], tokenizer, size, hide)
+    assert sorted(row for window in windows for row in window.rows) == list(range(len(gaps) * (len(gaps) - 1) // 2))
+    for window in windows:
+        assert len(window.tokens) <= size + 2
+        assert np.flatnonzero(window.tokens == tokenizer.marker).tolist() == window.markers.tolist()
+        assert (window.mentions[window.pairs] == candidates.pairs[window.rows]).all()
+    assert hide != any("aspirin" in tokenizer.pretrained.decode(window.tokens) for window in windows)
+
+
+@given(st.lists(st.tuples(st.integers(0, 39), st.integers(0, 39)).map(sorted), min_size=1))
+def test_range_max_equals_a_brute_force(ranges):
+    rows = torch.randn(40, 3, generator=torch.Generator().manual_seed(0))
+    expected = torch.stack([rows[first : last + 1].amax(0) for first, last in ranges])
+    assert torch.equal(range_max(rows, *torch.tensor(ranges).T), expected)
+
+
+def test_scores_do_not_depend_on_padding_or_on_how_many_pairs_go_at_once(model, unseen, monkeypatch):
+    extractor = ddirel.load(model, precision="fp32")
+
+    def scores(documents):
+        return [r.probability for d in extractor.predict(documents, min_probability=0) for r in d.relations]
+
+    together = scores(unseen)
+    monkeypatch.setattr(network, "_PAIRS_AT_ONCE", 2)
+    assert np.allclose(together, [p for document in unseen for p in scores([document])], atol=1e-4)
+
+
+def test_the_end_of_a_note_with_a_thousand_mentions_is_read(model, annotate):
+    note = annotate("note", "We compared [codeine] and [heparin]. " * 499 + "Avoid [aspirin] with [warfarin].")
+    [document] = ddirel.load(model).predict([note])
+    assert [(r.type, r.head.id, r.tail.id) for r in document.relations] == [("advise", "T999", "T1000")]
+
+
+def test_bf16_with_adversarial_steps_learns_too(corpus, unseen, quick):
+    trained = ddirel.train(corpus, **quick | {"precision": "bf16", "adversarial": 0.2})
+    assert ddirel.evaluate(trained, unseen)["relations"]["f1"] > 0.9
+
+
+def test_relations_between_concepts_are_learnt_across_sentences(annotate, quick):
+    def abstract(number):
+        rng = random.Random(number)
+        drug, (caused, treated) = rng.choice(["aspirin", "codeine"]), rng.sample(["rash", "fever", "pain"], 2)
+        facts = [f"It causes [{caused}|disease|{caused}].", f"It treats [{treated}|disease|{treated}]."]
+        document = annotate(str(number), f"Case {number}: [{drug}|drug|{drug}]. {' '.join(rng.sample(facts, 2))}")
+        entities = {entity.id: entity for entity in document.entities}
+        return replace(document, relations=(Relation("R1", "CID", entities[drug], entities[caused]),))
+
+    trained = ddirel.train([abstract(number) for number in range(60)], **quick | {"epochs": 10})
+    assert trained.schema.scope == "document"
+    assert ddirel.evaluate(trained, [abstract(number) for number in range(60, 80)])["relations"]["f1"] > 0.9
