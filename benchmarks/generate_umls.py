@@ -113,7 +113,8 @@ class Metathesaurus:
             if number % 3 == 0:
                 state(spokes, hubs, "CHD", "PAR")
             else:
-                state(*((spokes, hubs) if number % 3 == 1 else (hubs, spokes)), "RO", "RO", *_names(f"hub{number % 3}"))
+                subjects, targets = (spokes, hubs) if number % 3 == 1 else (hubs, spokes)
+                state(subjects, targets, "RO", "RO", *_names(f"hub{number % 3}"))
         shares = 1 / np.arange(1, RELATIONS + 1)
         for number, share in enumerate(4 * shares / shares.sum()):
             subjects = sample(share)

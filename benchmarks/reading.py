@@ -29,7 +29,7 @@ def measure(reader: str, path: Path) -> tuple[float, float, float, str]:
         "ignore",
         "-c",
         f"import sys; path = sys.argv[1]; {PROGRAMS[reader]}",
-        path.resolve(),
+        str(path.resolve()),
     ]
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:

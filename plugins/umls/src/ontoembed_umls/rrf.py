@@ -56,7 +56,7 @@ def numbers(cuis: pa.Array, file: Source) -> Array:
         raise InputError(f"{file} has an id that is not a CUI ({error}). Remove any header row.") from error
     if found.max(initial=0) >= _LOCAL:
         raise InputError(f"{file} has a CUI of over 7 digits, C{found.max()}. Mend that row.")
-    return np.where(local, found + _LOCAL, found).astype(np.int32)
+    return np.asarray(np.where(local, found + _LOCAL, found), np.int32)
 
 
 def cuis(numbers: Array, prefix: str = "UMLS:") -> pa.Array:

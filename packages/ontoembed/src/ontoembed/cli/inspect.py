@@ -22,7 +22,12 @@ def command(inputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
         facts = {"dimensions": model.dim, "metric": model.metric, **model.info, **summary(model.ontology)}
     else:
         facts = summary(ontoembed.load_ontology(*inputs, **options))
-    click.echo(json.dumps(facts, ensure_ascii=False) if as_json else "\n".join(_lines(facts)))
+    click.echo(json.dumps(facts, ensure_ascii=False) if as_json else "\n".join(map(_printable, _lines(facts))))
+
+
+def _printable(line: str) -> str:
+    """A file's text must not steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in line)
 
 
 def _lines(facts: dict[str, Any], indent: str = "") -> Iterator[str]:

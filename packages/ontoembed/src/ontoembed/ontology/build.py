@@ -5,15 +5,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ontoembed.ontology.columns import TEXT, Indices, Mask, Texts, positions, texts, to_numpy
+from ontoembed.ontology.descriptions import describe
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.ids import compact, prefixes
 from ontoembed.ontology.mappings import apply_mappings
-from ontoembed.ontology.model import IS_A, SCOPES, Ontology, distinct_edges
+from ontoembed.ontology.model import IS_A, Ontology, distinct_edges
 from ontoembed.ontology.relations import unified
 
-STRUCTURE_KINDS = r"(?i)(^|[#/:])(smiles|inchi|inchikey|formula)$"
-"""The types of synonyms that are not names."""
-STRUCTURES = "SMILES, InChI and formulae given as synonyms"
 _NOT_CONCEPTS = (
     r"^(_:|$|owl:(Thing|Nothing)$|http://www\.geneontology\.org/formats/oboInOwl#|http://www\.w3\.org/"
     r"(2002/07/owl|2000/01/rdf-schema|1999/02/22-rdf-syntax-ns|2001/XMLSchema|2004/02/skos/core|2008/05/skos-xl)#)"
@@ -59,7 +57,7 @@ def build(draft: Draft, language: str = "en") -> Ontology:
     is_alias, dangling = (row[current] >= 0) & ~is_concept, names.filter(is_concept & ~live)
     _warn_of_gaps(draft, dangling, names.filter(live))
     owner = np.append(np.where(own, row[current], -1), -1).astype(np.int32)
-    tables = _texts(draft, names, owner, row, language)
+    tables = describe(draft, names, row, owner, language)
     return Ontology(
         concepts=tables.pop("concepts").add_column(0, "id", names.filter(is_concept)),
         edges=edges,
@@ -122,70 +120,3 @@ def _current_ids(
         if np.array_equal(step, step := step[step]):
             break
     return np.where(final[step], step, -1)[:-1]
-
-
-def _texts(draft: Draft, names: Texts, owner: Indices, row: Indices, language: str) -> dict[str, pa.Table]:
-    """What is said of each concept. `row` gives each name's own concept, and `owner` also the one it was joined to."""
-    size, skipped = int(row.max()) + 1, draft.skipped
-    synonyms = draft.synonyms.take()
-    kinds = pc.dictionary_encode(synonyms["kind"]).combine_chunks()
-    is_structure = to_numpy(pc.match_substring_regex(kinds.dictionary, STRUCTURE_KINDS))[to_numpy(kinds.indices)]
-    skipped[STRUCTURES] += int(is_structure.sum())
-    scopes = pc.index_in(synonyms["scope"], texts(SCOPES)).cast(pa.int8())
-    synonyms = synonyms.select(["id", "text"]).append_column("scope", scopes).filter(~is_structure)
-
-    def attached(table: pa.Table) -> tuple[pa.Table, Mask]:
-        """The rows about concepts, with numbers in place of ids; and which came by a join."""
-        runs = pc.run_end_encode(texts(table["id"]))
-        at = np.repeat(positions(compact(runs.values), names), np.diff(to_numpy(runs.run_ends), prepend=0))
-        said = (owner[at] >= 0) & to_numpy(pc.not_equal(table["text"], ""))
-        return table.set_column(0, "concept", pa.array(owner[at])).filter(said), row[at[said]] < 0
-
-    label, others, foreign = _preferred(*attached(draft.labels.take()), size, language)
-    skipped["labels in other languages"] += foreign
-    definition = _preferred(*attached(draft.definitions.take()), size, language)[0]
-    others = others.append_column("scope", pa.array(np.zeros(len(others), np.int8)))
-    synonyms = _distinct(pa.concat_tables([attached(synonyms)[0], others]))
-    xrefs = attached(draft.xrefs.take())[0]
-    return {
-        "concepts": pa.table({"label": label, "definition": definition}),
-        "synonyms": synonyms,
-        "xrefs": _distinct(xrefs.set_column(1, "text", compact(texts(xrefs["text"])))),
-        "types": _distinct(attached(draft.types.take())[0]),
-    }
-
-
-def _distinct(table: pa.Table) -> pa.Table:
-    """Sorted, with the first row of each concept and text."""
-    table = table.combine_chunks().sort_by([(name, "ascending") for name in table.column_names])
-    concept, text = to_numpy(table["concept"]), table["text"]
-    fresh = np.ones(len(table), bool)
-    fresh[1:] = (concept[1:] != concept[:-1]) | to_numpy(pc.not_equal(text[1:], text[:-1]))
-    return table if fresh.all() else table.filter(fresh).combine_chunks()
-
-
-def _preferred(table: pa.Table, joined: Mask, size: int, language: str) -> tuple[Texts, pa.Table, int]:
-    """One text per concept: in `language`, else English, else untagged, else any; the first stated among equals.
-
-    Also the other texts in the chosen one's language, and how many there are in other languages.
-    """
-    tags = pc.dictionary_encode(table["language"]).combine_chunks()
-    wanted = [language.lower(), language.lower().partition("-")[0], "en", ""]
-    spelt = [(tag.lower(), tag.lower().partition("-")[0]) for tag in tags.dictionary.to_pylist()]
-    ranks = [
-        min(2 * wanted.index(form) + (form != tag) if form in wanted else 9 for form in (tag, main))
-        for tag, main in spelt
-    ]
-    concept, tag = to_numpy(table["concept"]), to_numpy(tags.indices)
-    order = np.lexsort([np.array(ranks, int)[tag], joined])
-    concepts, first = np.unique(concept[order], return_index=True)
-    chosen = np.full(size, -1)
-    chosen[concepts] = order[first]
-    text = texts(table["text"])
-    best = text.take(pa.array(chosen, mask=chosen < 0)).fill_null("")
-
-    main = np.array([main or "en" for _, main in spelt], object)
-    rest = np.flatnonzero(chosen[concept] != np.arange(len(table)))
-    rest = rest[to_numpy(pc.not_equal(text.take(rest), best.take(concept[rest])))]
-    alike = main[tag[rest]] == main[tag[chosen[concept[rest]]]]
-    return best, table.select(["concept", "text"]).take(rest[alike]), int((~alike).sum())

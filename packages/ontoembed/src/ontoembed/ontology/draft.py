@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from ontoembed.ontology.columns import TEXT, Texts, texts
 
+MAX_WARNINGS = 1000
 _BUFFERED_ROWS = 10_000
 
 
@@ -79,7 +80,10 @@ class Draft:
         self.warnings: list[str] = []
 
     def warn(self, place: str, message: str) -> None:
-        self.warnings.append(f"{place}: {message}")
+        if len(self.warnings) < MAX_WARNINGS:
+            self.warnings.append(f"{place}: {message}")
+        else:
+            self.skipped["further warnings"] += 1
 
     def equate(self, ones: Texts | Sequence[str], others: Texts | Sequence[str]) -> None:
         """Named classes that are stated to be equivalent stay apart, and are found by each other's ids."""
@@ -93,8 +97,10 @@ class Draft:
             if isinstance(theirs, Rows):
                 for batch in theirs.take().to_batches():
                     getattr(self, name).extend(*batch.columns)
-            else:
+            elif name != "warnings":
                 vars(self)[name] += theirs
+        for warning in other.warnings:
+            self.warn(*warning.split(": ", 1))
 
     def flush(self) -> None:
         """Store the rows that were added one by one. A cell that is not text raises here at the latest."""

@@ -52,7 +52,7 @@ def unified(used: list[str], stated: pa.Table) -> tuple[list[str], dict[str, lis
         if len(set(same)) > 1 and (re.fullmatch(r"(ro|bfo):\d+", key) or key in map(_key, same)):
             merged = {first[relation] for relation in same}
             first |= {one: min(merged, key=order.__getitem__) for one in first if first[one] in merged}
-    others = defaultdict(list)
+    others: defaultdict[str, list[str]] = defaultdict(list)
     for relation, own in names.items():
         others[first[relation]] += [*own, *re.findall(r"://.*[#/]([^#/]+)$", relation)]
     named = {relation: [name for name in dict.fromkeys(own) if name != relation] for relation, own in others.items()}

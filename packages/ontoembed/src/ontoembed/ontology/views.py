@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from ontoembed.ontology.columns import to_numpy
+from ontoembed.ontology.columns import Indices, to_numpy
 from ontoembed.ontology.model import Ontology
+
+EXAMPLES = 5
 
 
 def dump(ontology: Ontology) -> dict[str, Any]:
@@ -28,8 +30,10 @@ def summary(ontology: Ontology) -> dict[str, Any]:
     """Counts of what was read, and of what was not."""
     from scipy.sparse import csgraph
 
-    linked = np.diff(ontology.graph.indptr) > 0
+    linked = np.bincount(ontology.edges[:, ::2].ravel(), minlength=len(ontology)) > 0
+    roots = np.flatnonzero(linked & (np.diff(ontology.parents.indptr) == 0))
     _, components = csgraph.connected_components(ontology.parents, connection="strong")
+    cyclic = np.flatnonzero(np.bincount(components)[components] > 1)
     per_relation = np.bincount(ontology.edges[:, 1], minlength=len(ontology.relations))
     return {
         "concepts": len(ontology),
@@ -38,9 +42,16 @@ def summary(ontology: Ontology) -> dict[str, Any]:
         "synonyms": len(ontology.synonyms),
         "old ids": len(ontology.aliases),
         "xrefs": len(ontology.xrefs),
-        "roots": int((linked & (np.diff(ontology.parents.indptr) == 0)).sum()),
+        "roots": len(roots),
+        "first roots": _examples(ontology, roots),
         "isolated": int((~linked).sum()),
         "is_a cycles": int((np.bincount(components) > 1).sum()),
+        "first concepts in cycles": _examples(ontology, cyclic),
         "edges": dict(zip(ontology.relations, per_relation.tolist(), strict=True)),
+        "other names of relations": {name: ", ".join(others) for name, others in ontology.relation_names.items()},
         **ontology.info,
     }
+
+
+def _examples(ontology: Ontology, rows: Indices) -> list[str]:
+    return [f"{one['id']} {one['label']}".strip() for one in ontology.concepts.take(rows[:EXAMPLES]).to_pylist()]

@@ -9,12 +9,13 @@ from ontoembed.support.settings import setting
 
 SSSOM_COLUMNS = ("subject_id", "predicate_id", "object_id")
 EDGE_COLUMNS = (
-    "child|child_id|subject|subject_id|id|class_id|concept_id|term_id|concept|term|code|head|sub|from|source|source_id",
-    "parent|parent_id|parents|parent_code|object|object_id|target|target_id|is_a|broader|tail|obj|to",
+    "child|child_id|subject|subject_id|id|class_id|concept_id|term_id|concept|term|code|head|sub|from|"
+    "node1|source|source_id",
+    "parent|parent_id|parents|parent_code|object|object_id|target|target_id|is_a|broader|tail|obj|to|node2",
 )
 _XML_ROOT = re.compile(
     r"""(?:\s++ | <\?.*?\?> | <!--.*?-->
-        | <!DOCTYPE [^\[>]*+ (?:\[ (?:<!--.*?--> | "[^"]*+" | '[^']*+' | [^\]])*+ \])? \s*+>
+        | <!DOCTYPE [^\[>]*+ (?:\[ (?:<!--.*?(?:-->|\Z) | "[^"]*+" | '[^']*+' | [^\]])*+ \])? \s*+>
     )*+ <([\w.:-]++) (?:\s|>(?!\s*<\w+://))""",
     re.VERBOSE | re.DOTALL,
 )
@@ -73,8 +74,8 @@ def _is_manchester(source: Source) -> bool:
 
 
 def _is_turtle(source: Source) -> bool:
-    term = r"(<[^\s<>]*>|_:\S+)"
-    return _starts(source, rf"(?i:@?prefix\s+[\w.-]*:\s*<|@?base\s*<)|({term}|\[)\s*(<[^\s<>]*:[^\s<>]*>|a\s|\{{)")
+    iri = r"<[^\s<>]*+>"
+    return _starts(source, rf"(?i:@?prefix\s+[\w.-]*:\s*<|@?base\s*<)|({iri}|_:\S+|\[)\s*({iri}|a\s)|{iri}\s*\{{")
 
 
 def _is_obo(source: Source) -> bool:

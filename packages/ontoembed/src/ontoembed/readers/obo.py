@@ -10,8 +10,8 @@ from typing import IO
 import numpy as np
 import pyarrow.compute as pc
 
-from ontoembed.ontology.build import STRUCTURE_KINDS, STRUCTURES
 from ontoembed.ontology.columns import Indices, texts, to_numpy
+from ontoembed.ontology.descriptions import STRUCTURE_KINDS, STRUCTURES
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.ids import compact
 from ontoembed.ontology.model import IS_A, SCOPES

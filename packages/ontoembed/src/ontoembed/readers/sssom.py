@@ -6,7 +6,7 @@ from ontoembed.ontology.draft import Draft
 from ontoembed.readers.builtin import SSSOM_COLUMNS, SssomSettings
 from ontoembed.readers.source import Source
 
-_PREFIX = re.compile(r"""^"?#\s+([\w.-]+):\s+['"]*(\w+://[^\s'"]+)""", re.MULTILINE)
+_PREFIX = re.compile(r"""^"?#\s+([\w.-]+):\s+['"]*(\w+://[^\s'",;]+)""", re.MULTILINE)
 _EXACT = re.compile(r"(?i)[:#](exactMatch|equivalentClass|sameAs)$")
 
 

@@ -124,7 +124,7 @@ class Stanzas:
     def _report_stray_lines(self, lines: Texts, has_tag: Mask) -> None:
         stray = ~has_tag & to_numpy(pc.not_equal(lines, "")) & ~to_numpy(pc.starts_with(lines, "!"))
         stray[self._openings[np.char.endswith(self.kinds[1:], "]")]] = False
-        for line in np.flatnonzero(stray):
+        for line in np.flatnonzero(stray).tolist():
             self.warn(line, "this line has no tag")
         if has_tag[-1] and self.kinds[-1] == TERM and len(self.kinds) > _FEW_STANZAS:
             tagged = np.flatnonzero(has_tag)

@@ -3,11 +3,12 @@
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.model import IS_A
 from ontoembed.readers.builtin import EDGE_COLUMNS
+from ontoembed.readers.delimited import find_header
 from ontoembed.readers.source import Source
 
-_OPTIONAL = (
-    "relation|predicate|predicate_id|relationship|relation_type|edge_type|rel|pred",
-    "child_label|child_name|subject_label|subject_name|source_label|source_name|label|name|preferred_label",
+_RELATION = "relation|predicate|predicate_id|relationship|relation_type|relationship_type|edge_type|property|rel|pred"
+_LABEL = "child_label|child_name|subject_label|subject_name|source_label|source_name|preferred_label|name"
+_OTHERS = (
     "parent_label|parent_name|object_label|object_name|target_label|target_name",
     "definition|definitions",
     "synonyms|synonym",
@@ -15,14 +16,22 @@ _OPTIONAL = (
 
 
 def read(source: Source, draft: Draft, _settings: object) -> None:
+    # In a list of edges, `label` and `type` describe the edge; in a list of concepts, the concept.
+    if source.has_columns(EDGE_COLUMNS[0], "target|object|to|tail|node2") and not source.has_columns(_RELATION):
+        optional = ("label|type|interaction", _LABEL, *_OTHERS)
+    else:
+        optional = (_RELATION, f"{_LABEL}|label", *_OTHERS)
+    several = source.has_columns(EDGE_COLUMNS[0], "parents")
+    count = 0
     for line, (subject, targets, relation, label, target_label, definition, synonyms) in source.rows(
-        *EDGE_COLUMNS, optional=_OPTIONAL
+        *EDGE_COLUMNS, optional=optional
     ):
+        count += 1
         if not subject:
             draft.warn(f"{source.name}, line {line}", "this row has no subject, and is left out.")
             continue
         draft.concepts.add(subject)
-        for target in _several(targets):
+        for target in _split(targets) if several else filter(None, [targets]):
             draft.concepts.add(target)
             draft.edges.add(subject, relation or IS_A, target)
         for rows, concept, text in (
@@ -32,9 +41,13 @@ def read(source: Source, draft: Draft, _settings: object) -> None:
         ):
             if text:
                 rows.add(concept, text, "")
-        for synonym in _several(synonyms):
+        for synonym in _split(synonyms):
             draft.synonyms.add(subject, synonym, "EXACT", "")
+    if header := find_header(source.head, EDGE_COLUMNS):
+        used = {header.position(column) for column in (*EDGE_COLUMNS, *optional)}
+        for name in (name for at, name in enumerate(header.names) if name and at not in used):
+            draft.skipped[f"cells of the column {name}"] += count
 
 
-def _several(cell: str) -> list[str]:
+def _split(cell: str) -> list[str]:
     return [part.strip() for part in cell.split("|") if part.strip()]

@@ -1,5 +1,6 @@
 """What annotation properties mean: names, definitions, old ids, and the hierarchy of SKOS."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
@@ -7,8 +8,8 @@ from functools import cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ontoembed.ontology.build import STRUCTURE_KINDS
 from ontoembed.ontology.columns import Texts, changed_where, texts
+from ontoembed.ontology.descriptions import STRUCTURE_KINDS
 from ontoembed.ontology.draft import Draft, Rows
 from ontoembed.ontology.ids import as_typed
 from ontoembed.ontology.model import IS_A, SCOPES
@@ -123,7 +124,7 @@ class Annotations:
             if iri in class_level:  # how OWL spells some of OBO's relationship lines
                 draft.edges.extend(links["id"], iri, links["text"])
             else:
-                draft.skipped[f"links by {iri}"] += len(links)
+                draft.skipped[f"links by {re.sub('.*[#/]', '', iri) or iri}"] += len(links)
 
 
 def _trimmed(table: pa.Table) -> pa.Table:

@@ -3,14 +3,14 @@
 import codecs
 import io
 import re
-from typing import IO
+from typing import IO, cast
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.documents import load_json
 from ontoembed.readers.owl.triples import Triples
-from ontoembed.readers.owl.vocabulary import LINK, PREFIXES, default_base
+from ontoembed.readers.owl.vocabulary import LINK, MAX_DEPTH, PREFIXES, default_base
 from ontoembed.readers.source import Source
 from ontoembed.support.errors import InputError
 
@@ -23,7 +23,9 @@ _STRAY_STOP = re.compile(  # a full stop before `]`, outside texts, IRIs and com
 
 
 def read_turtle(source: Source, draft: Draft, _settings: object) -> None:
-    syntax = RdfFormat.N_QUADS if _QUAD.search(source.head) else RdfFormat.TRIG  # TriG includes the other two
+    syntax = (
+        RdfFormat.N_QUADS if _QUAD.search(source.head[: 1 << 14]) else RdfFormat.TRIG
+    )  # TriG includes the other two
     try:
         with source.binary() as stream:
             _read(stream, syntax, source, draft)
@@ -48,8 +50,9 @@ def _read(stream: IO[bytes], syntax: RdfFormat, source: Source, draft: Draft) ->
     adder = triples.adder
     if stream.peek(3).startswith(codecs.BOM_UTF8):  # type: ignore[attr-defined]
         stream.read(3)
+    guarded = cast(IO[bytes], _Shallow(stream, source))
     try:
-        for quad in parse(stream, syntax, base_iri=default_base(source.name), lenient=True):
+        for quad in parse(guarded, syntax, base_iri=default_base(source.name), lenient=True):
             subject, value = quad.subject, quad.object
             name = subject.value if type(subject) is NamedNode else str(subject)
             if type(value) is Literal:
@@ -65,6 +68,22 @@ def _read(stream: IO[bytes], syntax: RdfFormat, source: Source, draft: Draft) ->
     except MemoryError as error:
         raise InputError(f"{source} has a term over the limit of 16 MB, or an unclosed quote ({error}).") from error
     triples.finish()
+
+
+class _Shallow(io.BufferedIOBase):
+    """Refuses triples nested within triples past the limit: they would overflow Oxigraph's stack."""
+
+    def __init__(self, stream: IO[bytes], source: Source) -> None:
+        self._stream, self._source, self._depth = stream, source, 0
+
+    def read(self, size: int | None = -1) -> bytes:
+        data = self._stream.read(size or -1)
+        if self._depth or b"<<(" in data:
+            for mark in re.findall(rb"<<\(|\)>>", data):
+                self._depth = self._depth + 1 if mark == b"<<(" else max(self._depth - 1, 0)
+                if self._depth > MAX_DEPTH:
+                    raise InputError(f"{self._source} nests triples over the limit of {MAX_DEPTH} levels.")
+        return data
 
 
 def _explained(message: str) -> str:

@@ -15,7 +15,7 @@ _NAME = r"""[^\s(){}\[\],<>"=]++"""
 _TOKEN = re.compile(
     rf"""(?:\s++|\#[^\n]*+)*+(
         [(),{{}}=] | <[^\s<>]*+> | {_STRING} (?: @[\w-]*+ | \^\^(?:<[^\s<>]*+>|{_NAME}) )?
-        | '[^'\n]*+' | \[(?:{_STRING}|[^\]"\n])*+\] | {_NAME} | ".* | \S | \Z)""",
+        | '[^'\n]*+' | \[(?:{_STRING}|[^\]\["\n])*+\] | {_NAME} | ".* | \S | \Z)""",
     re.VERBOSE | re.DOTALL,
 )
 _WHOLE_STRING = re.compile(_STRING, re.DOTALL)
@@ -54,7 +54,7 @@ class Tokens:
             return token
         if not colon or prefix not in self.prefixes:
             raise self.error(f"'{token[:60]}' is not a name with a declared prefix")
-        return self.prefixes[prefix] + local
+        return self.prefixes[prefix] + local.replace("\\", "")
 
     @staticmethod
     def literal(token: str) -> tuple[str, str]:

@@ -42,7 +42,11 @@ def batches(source: Source) -> Iterator[tuple[Any, Any]]:
         ended = True
         root = parser.close()
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{source}, line {error.lineno}: {_explained(error.msg, ended)}") from error
+        # The parser objects, once it has read everything, to namespaces with a space or a letter such as é.
+        faults = [one for one in parser.feed_error_log.filter_from_errors() if one.type_name != "WAR_NS_URI"]
+        if faults or not ended or error.code != etree.ErrorTypes.WAR_NS_URI:
+            line, message = (faults[0].line, faults[0].message) if faults else (error.lineno, error.msg)
+            raise InputError(f"{source}, line {line}: {_explained(message, ended)}") from error
     yield root, None
 
 
@@ -58,11 +62,11 @@ def _explained(message: str, ended: bool) -> str:
     cause = re.sub(r"(, (use|try|see) (XML_PARSE|xmlCtxt).*|, line \d+, column \d+)", "", message.strip(), flags=re.S)
     if re.search(r"(?i)amplification|excessive|too (long|big|deep)|limit|loop|huge", cause):
         return f"the file is over a limit on nesting, entities or the length of a text ({cause})."
-    if re.search(r"Entity '.*' not defined", cause) and not ended:
+    if re.search(r"Entity '.*' not defined", cause):
         return f"{cause}. Entities from other files are never read; write out its text."
     if re.search(r"(?i)encoding|UTF-8", cause) and not ended:
         return f"the text is not in the encoding that the file states ({cause}). Save it as UTF-8."
-    return f"the XML is {'truncated' if ended else 'damaged or truncated'} ({cause}). Mend it or download it again."
+    return f"the XML is truncated or damaged ({cause}). Mend it or download it again."
 
 
 def _is_list(root: Any) -> bool:

@@ -1,0 +1,71 @@
+import obonet
+import pytest
+
+import ontoembed
+from ontoembed import InputError
+
+TREE = "".join(f"[Term]\nid: T:{n}\nname: term {n}\nis_a: T:{n // 2}\n\n" for n in range(100))
+
+
+def test_the_example_reads_as_obonet_reads_it(read):
+    graph, found = obonet.read_obo(ontoembed.EXAMPLE), read(ontoembed.EXAMPLE.read_bytes())
+    assert found["edges"] == {(s, r, t) for s, t, r in graph.edges(keys=True)}
+    assert found["labels"] == dict(graph.nodes(data="name"))
+
+
+@pytest.mark.parametrize(
+    ("qualifier", "is_edge"),
+    [
+        ('cardinality="2"', True),
+        ('minCardinality="1", maxCardinality="3"', True),
+        ('cardinality="0"', False),
+        ('maxCardinality="1"', False),
+        ('source="x", all_only="true"', False),
+    ],
+)
+def test_a_qualifier_can_take_the_edge_away(qualifier, is_edge, read):
+    assert bool(read(f"[Term]\nid: A:1\nrelationship: has_part B:1 {{{qualifier}}} ! b\n")["edges"]) == is_edge
+
+
+def test_obo_1_0_with_tabs_and_carriage_returns(read):
+    found = read('[Term]\rid:\tA:1\rexact_synonym: "one" []\rsynonym: uno [X:1]\rrelationship:\tpart_of\tB:1\r')
+    assert (found["synonyms"], found["edges"]) == ({"A:1": ["one", "uno"]}, {("A:1", "part_of", "B:1")})
+
+
+def test_an_idspace_joins_curies_to_the_iris_of_another_file(read, turtle):
+    obo = "idspace: EX http://e.org/ex_\n\n[Term]\nid: EX:1\nname: one\n"
+    found = read(obo, turtle(":B rdfs:subClassOf <http://e.org/ex_1> ."))
+    assert found["edges"] == {("x:B", "is_a", "EX:1")}
+
+
+def test_warnings_give_the_line_in_any_block(read, monkeypatch):
+    monkeypatch.setattr("ontoembed.readers.obo.BLOCK_CHARACTERS", 500)
+    found = read((TREE + "[Term]\nid: T:x\nis_a:\nstray\n").encode() + b"comment: \xe9\n")
+    assert sorted(warning.partition(":")[0] for warning in found["warnings"]) == [
+        f"file0, line {n}" for n in (503, 504, 505)
+    ]
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        "[Te",
+        "[Term]\n",
+        "[Term]\nid: T:10",
+        "[Term]\nid: T:100\nname: te",
+        '[Term]\nid: T:100\ndef: "a',
+        "[Term]\nid: T:100\nis_a: T:",
+        "[Term]\nid: T:100\nis_a: ",
+    ],
+)
+def test_a_file_that_stops_within_a_term_is_refused(end, read):
+    with pytest.raises(InputError, match="truncated"):
+        read(TREE + end)
+
+
+def test_a_whole_file_needs_no_final_line_break(read):
+    assert len(read(TREE.rstrip())["concepts"]) == 100
+
+
+def test_a_cut_between_terms_is_suspected_from_the_missing_parents(read):
+    assert "truncated" in read("[Term]\nid: T:x\nis_a: T:100\n\n" + TREE)["warnings"][0]
