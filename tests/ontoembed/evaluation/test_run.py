@@ -18,6 +18,11 @@ def test_a_trained_method_beats_chance_and_is_shown_beside_the_baseline(cli, tmp
     assert f"{oliv['hop_error']:.3f} ±" in next(line for line in result.stdout.splitlines() if "Hop error" in line)
 
 
+def test_the_default_method_places_new_leaves_better_than_popularity(drugs):
+    default, baseline = evaluate(drugs, seeds=3, dim=64).results.values()
+    assert default["leaf_parent_mrr"] > baseline["leaf_parent_mrr"] + 0.1
+
+
 def test_a_method_sees_only_the_training_part_and_meets_the_leaves_as_new(drugs, peeking):
     found = evaluate(drugs, "peek", seeds=2)
     for seed, seen in enumerate(peeking.trained_on):

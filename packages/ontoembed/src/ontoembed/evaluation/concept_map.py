@@ -13,7 +13,7 @@ from ontoembed.ontology.model import Ontology
 MAX_MAPPED = 50_000
 LANDMARKS = 3000
 BRANCHES = 10
-LARGEST_BRANCH = 0.25
+LARGEST_BRANCH = 1 / 6
 _ANCHORS = 5
 
 
@@ -58,7 +58,7 @@ def _embedded(vectors: Vectors, rng: np.random.Generator) -> Dense:
 def branches(ontology: Ontology, rows: Indices) -> tuple[list[int], Indices]:
     """The concepts that name the branches, and each row's position among them (-1 for none).
 
-    Of the concepts above at most a quarter of the rows, each in turn is the one that colours the most of them anew.
+    Of the concepts above at most a sixth of the rows, each in turn is the one that colours the most of them anew.
     """
     under = with_ancestors(sparse.eye_array(len(ontology), dtype=bool, format="csr")[rows], ontology).T.tocsr()
     totals = np.diff(under.indptr)
