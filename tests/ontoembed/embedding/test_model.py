@@ -39,7 +39,8 @@ def small(obo):
 
 @pytest.mark.parametrize(
     "query",
-    ["GO:0000001", "GO:0000009", "GO_0000001", "go:0000001", "http://purl.obolibrary.org/obo/GO_0000009", "Cell", "CELL", " cell ", "corpuscle", "mesh:D002477", "D002477"],
+    ["GO:0000001", "GO:0000009", "GO_0000001", "go:0000001", "http://purl.obolibrary.org/obo/GO_0000009",
+     "Cell", "CELL", " cell ", "corpuscle", "mesh:D002477", "D002477"],
 )  # fmt: skip
 def test_a_concept_is_found_by_any_id_or_name(small, query):
     assert small[query].tolist() == [1, 0]

@@ -125,6 +125,13 @@ def test_text_that_shares_nothing_gets_zeros_and_no_neighbours(drug_vectors):
         drug_vectors.similar(drug_vectors.encode("ЖЖЖ"))
 
 
+def test_a_model_without_text_encodes_from_parents_alone(drugs):
+    embedding = ontoembed.train(drugs, text=False)
+    assert embedding.similar(embedding.encode(NewConcept(parents="statin")), 1)[0].label == "statin"
+    with pytest.raises(ontoembed.SettingError, match="without text"):
+        embedding.encode("pravastatin")
+
+
 def test_other_methods_say_that_they_cannot_encode(drugs):
     with pytest.raises(ontoembed.SettingError, match="default method"):
         ontoembed.train(drugs, "opev").encode("oxacillin")

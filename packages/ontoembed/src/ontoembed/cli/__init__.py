@@ -1,7 +1,5 @@
 """The `ontoembed` program: one module per command, each a thin shell around a public function."""
 
-import os
-
 import click
 
 import ontoembed
@@ -12,4 +10,3 @@ from ontoembed.support.shell import Program
 @click.version_option(ontoembed.__version__, prog_name="ontoembed")
 def main() -> None:
     """Turn an ontology into vectors, then search, evaluate and export them."""
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own pool holds on to what it frees

@@ -145,7 +145,6 @@ def relation_key(name: str) -> str:
 
 
 def distinct_edges(edges: Indices) -> Indices:
-    edges = edges[np.lexsort(edges.T[::-1])].astype(np.int32)
-    fresh = np.ones(len(edges), bool)
-    fresh[1:] = (edges[1:] != edges[:-1]).any(axis=1)
-    return edges[fresh]
+    shape = edges.max(axis=0, initial=0) + 1
+    keys = np.sort(np.ravel_multi_index(tuple(edges.T), shape))
+    return np.stack(np.unravel_index(keys[np.diff(keys, prepend=-1) > 0], shape), axis=1, dtype=np.int32)

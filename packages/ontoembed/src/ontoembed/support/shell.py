@@ -1,8 +1,10 @@
 """The command group that both programs use."""
 
+import gc
 import importlib
 import io
 import logging
+import os
 import pkgutil
 import signal
 import sys
@@ -25,6 +27,16 @@ class Program(click.Group):
     def __init__(self, *args: Any, package: str, **kwargs: Any) -> None:
         super().__init__(*args, context_settings={"help_option_names": ["-h", "--help"]}, **kwargs)
         self._package = package
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Run as the process's own program."""
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own pool holds on to what it frees
+        # Libraries make a million lasting objects. Searching them for garbage, also at exit, costs most of a second.
+        gc.set_threshold(200_000)
+        try:
+            return super().__call__(*args, **kwargs)
+        finally:
+            gc.freeze()
 
     def _modules(self) -> dict[str, str]:
         found = pkgutil.iter_modules(importlib.import_module(self._package).__path__)

@@ -15,6 +15,7 @@ from ontoembed.methods.text_graph.features import Vocabulary
 from ontoembed.ontology.columns import texts
 from ontoembed.ontology.lookup import find_concepts
 from ontoembed.ontology.model import Ontology
+from ontoembed.support.errors import SettingError
 
 PARENTS = 0.6
 """The weight of the parents' direction, beside text at 1."""
@@ -26,8 +27,10 @@ def encode(embedding: Embedding, concepts: Sequence[NewConcept]) -> Dense:
     """A concept without parents, and with no word or trigram that the ontology has, gets zeros."""
     if not concepts:
         return np.empty((0, embedding.dim), np.float32)
-    directions = _of_text(embedding, concepts)
     counts = np.array([len(concept.parents) for concept in concepts])
+    if not len(embedding.state["buckets"]) and not counts.all():
+        raise SettingError("This model was trained without text. Give the new concept's parents.")
+    directions = _of_text(embedding, concepts)
     parents = find_concepts(embedding.ontology, [parent for concept in concepts for parent in concept.parents])
     owners, anchors, weights = np.repeat(np.arange(len(concepts)), counts), parents, np.ones(len(parents))
     if len(orphans := np.flatnonzero(counts == 0)):

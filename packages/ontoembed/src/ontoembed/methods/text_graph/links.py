@@ -21,7 +21,8 @@ TARGETS, OWN = 0.45, 0.7
 OTHER_KIND = 0.5
 """Taken off the logit of a concept that is never the target of the hidden edge's kind (is_a or other)."""
 TEXT_IN_TARGETS = 0.5
-MAX_EXAMPLES = 3_000_000
+MAX_EXAMPLES = 2_000_000
+"""Per epoch. A larger ontology gives a new sample of its edges to each."""
 _BLOCK_ROWS = 2048
 
 
