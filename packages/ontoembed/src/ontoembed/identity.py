@@ -55,7 +55,7 @@ def save_identity(matrix: sparse.csr_array, ontology: Ontology, path: StrPath) -
     """An archive that `scipy.sparse.load_npz` opens. `numpy.load` gives its `row_ids` and `column_ids`."""
     ids = np.array(ontology.ids)
     with atomic_file(path) as staged, staged.open("wb") as file:
-        np.savez(file, **npz_parts(matrix), row_ids=ids, column_ids=ids)
+        np.savez(file, allow_pickle=False, row_ids=ids, column_ids=ids, **npz_parts(matrix))
 
 
 def npz_parts(matrix: sparse.csr_array) -> dict[str, Indices]:

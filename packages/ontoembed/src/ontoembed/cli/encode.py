@@ -23,7 +23,7 @@ def command(
     if not texts:
         raise click.UsageError("Give a TEXT, or a file of them with --texts.")
     vectors = ontoembed.load(model).encode([ontoembed.NewConcept(text, parents) for text in texts])
-    if empty := [text for text, known in zip(texts, vectors.any(axis=1), strict=True) if not known]:
+    if empty := [text for text, vector in zip(texts, vectors, strict=True) if not vector.any()]:
         log.warning(f"{len(empty)} of the texts share nothing with the ontology and get zeros, such as '{empty[0]}'.")
     if output:
         ontoembed.Embedding(ontoembed.Ontology.of_ids(texts, texts), vectors).export(output)

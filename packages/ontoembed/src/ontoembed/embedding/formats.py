@@ -86,7 +86,7 @@ def write_faiss(embedding: Embedding, path: Path) -> None:
     for _, block in _blocks(embedding):
         index.add(unit(block) if cosine else block)
     with path.open("wb") as file:
-        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
+        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))  # type: ignore[attr-defined]
     path.with_suffix(".ids.txt").write_text("".join(f"{key}\n" for key in embedding.ids), encoding="utf-8")
 
 

@@ -51,18 +51,19 @@ def path_codes(parents: sparse.csr_array, width: int) -> Dense:
     children, shares = acyclic.T.tocsr(), scaled_rows(acyclic)
     codes = np.zeros((count, width), np.float32)
     waiting, rank = np.diff(acyclic.indptr), np.zeros(count)
-    level, depth = np.flatnonzero(waiting == 0), 0
+    level: Indices = np.flatnonzero(waiting == 0)
+    depth = 0
     while len(level):  # every root starts a path, so disjoint graphs need no common one
         codes[level] = shares[level] @ codes
         # Numbered by their parents' numbers, so that close numbers mean close concepts.
         level = level[np.argsort(acyclic[level] @ rank / np.maximum(np.diff(acyclic.indptr)[level], 1), kind="stable")]
         rank[level] = codes[level, min(depth, width - 1)] = np.arange(1, len(level) + 1) / len(level)
         level, depth = _released(children[level].indices, waiting), depth + 1
-    return codes[node]
+    return codes.take(node, axis=0)
 
 
 def _released(reached: Indices, waiting: Indices) -> Indices:
     """The nodes whose last parent was just placed."""
     nodes, counts = np.unique(reached, return_counts=True)
     waiting[nodes] -= counts
-    return nodes[waiting[nodes] == 0]
+    return nodes.compress(waiting[nodes] == 0)

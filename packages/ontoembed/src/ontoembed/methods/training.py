@@ -29,7 +29,7 @@ def train(ontology: Ontology | StrPath | Sequence[StrPath], method: str = DEFAUL
     classes = [LoadSettings, *(reader.settings for reader in hooks.readers().values())]
     of_readers = {name for settings in classes for name in names_of(settings)}
     reading = {name: options.pop(name) for name in of_readers - set(names_of(chosen.settings)) if name in options}
-    settings = build_settings(chosen.settings, options, f"The method {method}")
+    settings: Any = build_settings(chosen.settings, options, f"The method {method}")
     if not isinstance(ontology, Ontology):
         inputs = ontology if isinstance(ontology, list | tuple) else [ontology]
         ontology = load_ontology(*inputs, **reading)

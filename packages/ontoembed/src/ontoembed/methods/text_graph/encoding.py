@@ -41,7 +41,9 @@ def encode(embedding: Embedding, concepts: Sequence[NewConcept]) -> Dense:
     above, places, remoteness = (shares @ part for part in geometry.separated(embedding.rows(anchors)))
     is_child = (counts > 0).astype(np.float32)
     directions = unit(directions + PARENTS * is_child[:, None] * unit(above))
-    return geometry.joined(directions, places, remoteness + is_child) * directions.any(axis=1)[:, None]
+    vectors = geometry.joined(directions, places, remoteness + is_child)
+    vectors[~directions.any(axis=1)] = 0
+    return vectors
 
 
 def _of_text(embedding: Embedding, concepts: Sequence[NewConcept]) -> Dense:

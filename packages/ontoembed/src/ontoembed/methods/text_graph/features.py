@@ -70,7 +70,7 @@ def occurrences(ontology: Ontology) -> list[sparse.csr_array]:
     order = np.argsort(owners, kind="stable")
     order = order[np.arange(len(order)) - np.searchsorted(owners[order], owners[order]) < MAX_SYNONYMS]
     everyone = np.arange(len(ontology), dtype=np.int32)
-    fields = {
+    fields: dict[str, tuple[Texts, Indices, Indices]] = {
         "label": (_names(ontology), everyone, everyone),
         "definition": (ontology.column("definition"), everyone, everyone),
         "synonyms": (texts(ontology.synonyms["text"]), order, owners[order]),

@@ -31,10 +31,10 @@ def coordinates(graph: sparse.csr_array, dim: int, rng: np.random.Generator) -> 
     places, remoteness = np.zeros((size, dim), np.float32), np.zeros(size, np.float32)
     if not graph.nnz:
         return places, remoteness
-    landmarks = rng.choice(size, min(LANDMARKS, np.count_nonzero(degrees)), replace=False, p=degrees / graph.nnz)
+    linked = np.flatnonzero(degrees)
+    landmarks = rng.choice(size, min(LANDMARKS, len(linked)), replace=False, p=degrees / graph.nnz)
     distances = Distances(graph, landmarks)
 
-    linked = np.flatnonzero(degrees)
     sample, _ = distances.centred(rng.choice(linked, min(_SAMPLED_ROWS, len(linked)), replace=False))
     mean = sample.mean(axis=0)
     sample = (mean - sample).astype(np.float64)
@@ -65,9 +65,8 @@ class Distances:
             seen |= fresh
         self._record(~seen, level + 1)
         steps = np.maximum(np.arange(2**_LEVEL_BITS), NEAR)
-        self._lengths = np.float32(
-            np.minimum(steps, FAR) + FAR_SCALE * np.log1p(np.maximum(steps - FAR, 0) / FAR_SCALE)
-        )
+        lengths = np.minimum(steps, FAR) + FAR_SCALE * np.log1p(np.maximum(steps - FAR, 0) / FAR_SCALE)
+        self._lengths = lengths.astype(np.float32)
 
     def steps(self, rows: Indices | slice) -> Indices:
         """(rows, landmarks). What was not reached is one step beyond the farthest that was."""

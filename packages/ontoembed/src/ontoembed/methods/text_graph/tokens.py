@@ -51,7 +51,8 @@ class Tokens:
         starts = np.flatnonzero(opens[letter])
         letters = points[letter].astype(np.uint64)
         places = np.arange(len(letters)) - np.repeat(starts, np.diff(starts, append=len(letters)))
-        return self._rows[opens], np.add.reduceat(_mixed(letters | places.astype(np.uint64) << 21), starts)
+        letters |= places.astype(np.uint64) << np.uint64(21)
+        return self._rows[opens], np.add.reduceat(_mixed(letters), starts)
 
 
 def _mixed(hashes: Hashes) -> Hashes:
