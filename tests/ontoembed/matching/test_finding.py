@@ -55,6 +55,7 @@ def test_a_name_is_found_however_it_is_written(found, written, label):
         "In short, it was as good as it can be. As was said. Can it? Was it?",
         "NOBODY CAN SAY",
         "paid in advance by the group in India, in 2 parts",
+        "As’s and the advance’s",
         "an ion",
         "cycling",
         "12-dioxane",
@@ -97,6 +98,11 @@ def test_a_name_is_found_in_a_script_without_spaces(matcher):
 def test_an_abbreviation_means_its_long_form_from_its_definition_on(found):
     text = "RF before. Renal failure (RF) is bad; RFs too, but not RFID."
     assert found(text) == [(written, "Failure, Renal") for written in ("Renal failure", "RF", "RFs")]
+
+
+def test_the_longest_abbreviation_wins_and_the_latest_definition(found):
+    text = "loop diuretic (LD-C) or leukemia dose (LD): LD-C, LD. Now loop diuretics (LDs): LD"
+    assert [written for written, _ in found(text)] == ["loop diuretic", "LD-C", "LD-C", "loop diuretics", "LDs", "LD"]
 
 
 def test_a_symbol_that_is_defined_as_something_else_is_not_matched(found):

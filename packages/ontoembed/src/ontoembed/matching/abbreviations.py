@@ -52,12 +52,12 @@ def present(shorts: Collection[str], text: str) -> list[str]:
     return [short for short in shorts if _first_capitals(short) in words]
 
 
-def occurrences(short: str, text: str, start: int) -> Iterator[int]:
-    """Where the abbreviation stands as a word of its own, from `start` on."""
+def occurrences(short: str, text: str, start: int) -> Iterator[tuple[int, int]]:
+    """Where the abbreviation or its plural stands as a word of its own, from `start` on."""
     while (start := text.find(short, start)) >= 0:
-        end = start + len(short)
+        end = start + len(short) + text.startswith("s", start + len(short))
         if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
-            yield start
+            yield start, end
         start = end
 
 

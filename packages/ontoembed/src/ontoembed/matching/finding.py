@@ -11,7 +11,7 @@ from ontoembed.matching.lexicon import Lexicon, Sense
 from ontoembed.matching.spelling import plain
 
 _REMEMBERED_PHRASES = 200_000
-_REMEMBERED_ABBREVIATIONS = 500
+_REMEMBERED_ABBREVIATIONS = 250
 
 
 class Match(NamedTuple):
@@ -101,17 +101,18 @@ class Finder:
 
         def use(short: str, since: int) -> None:
             meaning = glossary[short]
-            for start in abbreviations.occurrences(short, text, since):
-                uses[start] = max(uses.get(start, (0, None))[0], start + len(short)), meaning
+            for start, end in abbreviations.occurrences(short, text, since):
+                if start not in uses or end >= uses[start][0]:  # LDL-C wins over LDL, and the later definition
+                    uses[start] = end, meaning
 
         for short in abbreviations.present(glossary, text):
             use(short, 0)
         for short, start, end in abbreviations.definitions(text):
             meaning = self._defined(text, spans, short, start, end)
-            for form in abbreviations.forms_of(short):
-                glossary.pop(form, None)
-                glossary[form] = meaning if meaning and self._lexicon.allows(form, meaning.concepts[0]) else None
-                use(form, end)
+            singular, _ = abbreviations.forms_of(short)
+            glossary.pop(singular, None)
+            glossary[singular] = meaning if meaning and self._lexicon.allows(short, meaning.concepts[0]) else None
+            use(singular, end)
         for short in list(glossary)[:-_REMEMBERED_ABBREVIATIONS]:
             del glossary[short]
         if not uses:

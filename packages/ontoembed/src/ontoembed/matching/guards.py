@@ -31,7 +31,8 @@ def is_evident(written: Phrase, name: Phrase, is_label: bool) -> bool:
     letters, everyday = _letters(written), _is_among(written, COMMON_WORDS)
     if not letters:
         return False
-    if len(written.core) <= 2 and not name.trail.strip("()"):
+    size = sum(map(len, written.cased))  # without a possessive
+    if size <= 2 and not name.trail.strip("()"):
         return is_label and written.core == name.core and not everyday
     if name.trail.strip("()") and written.cased == name.cased:  # a charge: K+
         return True
@@ -45,7 +46,7 @@ def is_evident(written: Phrase, name: Phrase, is_label: bool) -> bool:
         return False
     if len(letters) <= 2 and _is_spread(written, name):  # "25 mg"
         return False
-    return is_label or not (everyday or (len(written.core) <= 3 and written.core.isalpha() and not is_symbol(name)))
+    return is_label or not (everyday or (size == len(letters) <= 3 and not is_symbol(name)))
 
 
 def _letters(phrase: Phrase) -> str:
@@ -53,7 +54,7 @@ def _letters(phrase: Phrase) -> str:
 
 
 def _is_among(phrase: Phrase, words: frozenset[str]) -> bool:
-    word = phrase.core.lower()
+    word = " ".join(phrase.cased).lower()
     return word in words or word.removesuffix("s") in words
 
 
