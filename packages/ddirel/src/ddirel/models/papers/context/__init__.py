@@ -1,0 +1,1 @@
+"""Six representations of the text between two mentions, each classified by a support vector machine."""

@@ -1,0 +1,1 @@
+"""From candidates to arrays: tokens, parses, word classes, word vectors and concepts."""

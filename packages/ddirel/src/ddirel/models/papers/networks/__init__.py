@@ -1,0 +1,1 @@
+"""The networks, and the classifier that trains any of them."""

@@ -1,0 +1,1 @@
+"""The measurements of the papers that an experiment file cannot describe."""
