@@ -116,6 +116,7 @@ def test_size_past_the_limit_is_refused(read, monkeypatch):
         ('{"graphs": [{"nodes": [{"id": 7, "type": "CLASS"}]}]}', "wrong type"),
         ("Ontology(\n\nDeclaration(Class(no:A)))", "line 3: 'no:A'"),
         ("Class: A\n  SubClassOf: B and\n", "line 2: the file ends"),
+        ("Class: Soup\nClass: Broth SubClassOf: So", "truncated.*lacks .*#So,"),
         ("<x:A> <x:p> <x:B> .\n<x:A> <x:p> <x:", "line 2.*truncated"),
     ],
 )

@@ -134,7 +134,7 @@ def test_comments_stand_in_for_definitions_only_where_a_file_has_none(read, turt
     assert read(text + ':B skos:definition "meaning" .')["ontology"].column("definition").to_pylist() == ["", "meaning"]
 
 
-def test_turtle_that_only_protege_accepts_is_read_with_a_warning(read):
+def test_two_common_slips_in_turtle_are_read_with_a_warning(read):
     found = read(
         '@prefix : <x:> .\n:A rdfs:label "a. ]" ; rdfs:subClassOf [ owl:onProperty :p ; owl:someValuesFrom :B .\n] .'
     )

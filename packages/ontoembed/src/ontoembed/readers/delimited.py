@@ -50,7 +50,7 @@ def rows(
     try:
         for cells in reader:
             line = header.line + reader.line_num
-            if not "".join(cells).strip() or (len(cells) == 1 and cells[0].startswith("#")):
+            if not "".join(cells).strip() or (len(cells) == 1 and cells[0].startswith(("#", "```"))):
                 continue
             if len(cells) < needed:
                 raise InputError(f"{name}, line {line}: the row stops short. The file is truncated, or mend the row.")

@@ -143,6 +143,8 @@ def _why_unknown(source: Source) -> str:
         return "is a Git LFS pointer, not the file itself. Run `git lfs pull`."
     if "\0" in head:
         return "is not UTF-8 text: it is binary, or UTF-16. Save it as UTF-8."
+    if head.lstrip().startswith(("```", "//", "/*")):
+        return "starts with a Markdown fence or a comment that no format allows. Remove it."
     if "<html" in head[:2000].lower() or head.lstrip().lower().startswith("<!doctype html"):
         return "is an HTML page, not an ontology. Download the raw file."
     return (

@@ -46,7 +46,7 @@ def read(source: Source, draft: Draft, _settings: object) -> None:
         while running:
             draft.absorb(running.popleft().result())
     if not text.rstrip(" \t").endswith("\n"):
-        refuse_if_cut(source, draft)
+        refuse_if_cut(source, draft, "".join(text.rsplit(maxsplit=1)[-1:]))
 
 
 def _blocks(stream: IO[str], source: Source) -> Iterator[str]:

@@ -33,16 +33,18 @@ _BARE_LITERAL = re.compile(r"[+-]?\.?\d[\d.eE+-]*[fF]?|true|false")
 def read(source: Source, draft: Draft, _settings: object) -> None:
     axioms, tokens = Axioms(draft), Tokens(source)
     tokens.prefixes[""] = default_base(source.name) + "#"
-    _Parser(tokens, axioms).read()
+    parser = _Parser(tokens, axioms)
+    parser.read()
     axioms.finish()
     if not tokens.ends_in_line_break:
-        refuse_if_cut(source, draft)
+        refuse_if_cut(source, draft, parser.last_name)
 
 
 class _Parser:
     def __init__(self, tokens: Tokens, axioms: Axioms) -> None:
         self._tokens, self._axioms, self._stream = tokens, axioms, iter(tokens)
         self._next, self._depth = next(self._stream, ""), 0
+        self.last_name = ""
 
     def read(self) -> None:
         while self._next:
@@ -163,7 +165,8 @@ class _Parser:
             return XSD + token
         if token[0] == "'":
             return self._tokens.prefixes[""] + token.strip("'")
-        return self._tokens.iri(token if ":" in token or token[0] == "<" else f":{token}")
+        self.last_name = self._tokens.iri(token if ":" in token or token[0] == "<" else f":{token}")
+        return self.last_name
 
     def _nested(self, read: Callable[[], Any]) -> Any:
         self._depth += 1

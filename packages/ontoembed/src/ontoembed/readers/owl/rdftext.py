@@ -32,7 +32,7 @@ def read_turtle(source: Source, draft: Draft, _settings: object) -> None:
     except InputError as error:
         if not (slip := _TOLERATED.search(str(error))):
             raise
-        draft.warn(source.name, f"not valid Turtle, but read as Protégé reads it ({slip[0]}).")
+        draft.warn(source.name, f"not valid Turtle, but read all the same ({slip[0]}).")
         with source.text() as text:
             mended = _STRAY_STOP.sub(lambda found: found[1] or " ", text.read())
         declared = "".join(f"@prefix {prefix}: <{iri}> . " for prefix, iri in PREFIXES.items())
