@@ -37,7 +37,6 @@ from ontoembed import Matcher, Ontology
         ("calcium2+", "calcium(2+)"),
         ("IL2", "IL-2"),
         ("il-2", "IL-2"),
-        ("ASA", "aspirin"),
         ("WAS", "WAS"),
         ("water", "water"),
         ("nelfinavir", "nelfinavir mesylate"),
@@ -136,7 +135,7 @@ def test_the_order_of_the_file_settles_nothing(matcher, stanzas, obo, terms):
 
 def test_min_score_drops_an_undefined_short_synonym_but_not_a_defined_one(found, terms):
     careful = Matcher(terms, min_score=0.8)
-    assert found("ASA", careful) == []
+    assert found("ASA or aspirin", careful) == [("aspirin", "aspirin")]
     assert [text for text, _ in found("acetylsalicylic acid (ASA)", careful)] == ["acetylsalicylic acid", "ASA"]
 
 
@@ -188,3 +187,8 @@ def test_plain_names_are_found_as_a_regular_expression_finds_them(names, data):
 def test_an_ontology_without_names_matches_nothing():
     matcher = Matcher(Ontology.of_ids(["X:1"]))
     assert (matcher.find("it's X:1"), matcher.link(["s", "something"])) == ([], [[], []])
+
+
+def test_a_related_synonym_of_three_letters_needs_the_concept_named_in_its_document(found):
+    assert found("Patients in ASA class II.") == []
+    assert found("ASA was stopped, as aspirin upsets them.") == [("ASA", "aspirin"), ("aspirin", "aspirin")]

@@ -116,3 +116,8 @@ VAGUE_WORDS = frozenset(
     "application category class cluster entity group item kind label object part role set thing type".split()
 )
 """They head many ontologies, and alone in running text they hardly ever mean that class. Found only if taught."""
+
+SETTLED_ACRONYMS = frozenset(
+    {"ADP", "AMP", "ATP", "DNA", "FSH", "GDP", "GTP", "HDL", "HIV", "HPV", "LDL", "LPS", "NAD", "RNA", "ROS", "TSH"}
+)
+"""Biomedical writers use these in one sense, and seldom define them."""

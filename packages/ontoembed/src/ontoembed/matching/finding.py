@@ -32,6 +32,7 @@ class Meaning(NamedTuple):
     score: float
     lead: str
     trail: str
+    doubtful: bool
 
 
 Span = tuple[int, int, Meaning]
@@ -53,12 +54,12 @@ class Finder:
         for text, glossary in zip(texts, glossaries, strict=False):
             last = bisect_left(starts, offset + len(text), first)
             own = [(start - offset, end - offset, meaning) for start, end, meaning in spans[first:last]]
-            yield self._settled(text, self._with_abbreviations(text, own, glossary))
+            yield self._settled(text, _borne_out(self._with_abbreviations(text, own, glossary)))
             offset, first = offset + len(text) + 1, last
 
     def certain(self, text: str) -> Iterator[int]:
         """The concepts that the text names without ambiguity. It is scanned only when they are read."""
-        yield from _certain(self._with_abbreviations(text, self._longest(text), {}))
+        yield from _certain(_borne_out(self._with_abbreviations(text, self._longest(text), {})))
 
     def _longest(self, text: str) -> list[Span]:
         if len(self._meanings) > _REMEMBERED_PHRASES:
@@ -92,7 +93,8 @@ class Finder:
         for (lead, trail), senses in groups.items():
             best = max(sense.score for sense in senses)
             tied = self._context.by_prominence({sense.concept for sense in senses if sense.score == best})
-            meanings.append(Meaning(tuple(tied), round(best, 3), lead, trail))
+            doubtful = all(sense.doubtful for sense in senses)
+            meanings.append(Meaning(tuple(tied), round(best, 3), lead, trail, doubtful))
         return sorted(meanings, key=lambda meaning: (-len(meaning.lead + meaning.trail), meaning.lead, meaning.trail))
 
     def _with_abbreviations(self, text: str, spans: list[Span], glossary: Glossary) -> list[Span]:
@@ -131,11 +133,11 @@ class Finder:
         """The meaning of the long form from `start` to `end`, or the abbreviation's own if the two agree."""
         at = bisect_left(spans, (end,))
         if at and spans[at - 1][0] <= start and spans[at - 1][1] == end:
-            return spans[at - 1][2]
+            return spans[at - 1][2]._replace(doubtful=False)
         if at < len(spans) and text[spans[at][0] : spans[at][1]] == short:
             own = spans[at][2]
             if agreed := tuple(c for c in own.concepts if self._lexicon.resembles(c, text[start:end])):
-                return own._replace(concepts=agreed)
+                return own._replace(concepts=agreed, doubtful=False)
         return None
 
     def _settled(self, text: str, spans: list[Span]) -> list[Match]:
@@ -146,8 +148,20 @@ class Finder:
         described = self._lexicon.described
         return [
             Match(start, end, text[start:end], *described(chosen.get(concepts, concepts[0])), score)
-            for start, end, (concepts, score, _, _) in spans
+            for start, end, (concepts, score, _, _, _) in spans
         ]
+
+
+def _borne_out(spans: list[Span]) -> list[Span]:
+    """Doubtful spans stay only for a concept that another span names."""
+    if not any(meaning.doubtful for _, _, meaning in spans):
+        return spans
+    named = {concept for _, _, meaning in spans if not meaning.doubtful for concept in meaning.concepts}
+    kept = []
+    for start, end, meaning in spans:
+        if concepts := tuple(concept for concept in meaning.concepts if concept in named):
+            kept.append((start, end, meaning._replace(concepts=concepts)))
+    return kept
 
 
 def _certain(spans: list[Span]) -> list[int]:

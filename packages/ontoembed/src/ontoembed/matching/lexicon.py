@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, utils
 
+from ontoembed.matching.everyday import SETTLED_ACRONYMS
 from ontoembed.matching.guards import is_evident, is_symbol, may_change_case, same_case
 from ontoembed.matching.index import NameIndex
-from ontoembed.matching.names import DERIVED, LABEL, TAUGHT
+from ontoembed.matching.names import DERIVED, LABEL, SYNONYM, TAUGHT
 from ontoembed.matching.spelling import Phrase, difference, parse
 from ontoembed.ontology.model import Ontology
 
@@ -29,6 +30,8 @@ class Sense(NamedTuple):
     taught: bool
     evident: bool
     """Whether the phrase may be taken so in running text, where nobody has said that it is a mention."""
+    doubtful: bool
+    """Whether it takes a fuller name in the same document to believe it: DBP is mostly not dibutyl phthalate."""
 
 
 class Lexicon:
@@ -68,7 +71,9 @@ class Lexicon:
             if name.stops & {"(", ")"} and not written.stops & {"(", ")"}:  # S-warfarin, Ca2+
                 lead, trail = lead.lstrip("("), trail.rstrip(")")
             evident = origin == TAUGHT or is_evident(written, name, origin == LABEL)
-            yield Sense(concept, SOURCE_SCORES[source] - loss, lead, trail, origin == TAUGHT, evident)
+            inexact = source > SYNONYM  # whose first scope is EXACT
+            doubtful = inexact and _is_short(name, source) and not trail and name.core not in SETTLED_ACRONYMS
+            yield Sense(concept, SOURCE_SCORES[source] - loss, lead, trail, origin == TAUGHT, evident, doubtful)
 
     def _parsed_names(self, key: int) -> list[tuple[Phrase, int, int]]:
         return [(parse(name), concept, source) for name, concept, source in set(self.index.named(key))]
@@ -95,5 +100,8 @@ def _loss(written: Phrase, name: Phrase, source: int, derived: bool) -> float | 
         if not may_change_case(written, name, source <= LABEL):
             return None
         loss += OTHER_CASE_LOSS
-    is_short = source > LABEL and len(name.core) <= 3 and name.core.isalpha()
-    return loss + derived * DERIVED_LOSS + is_short * SHORT_LOSS
+    return loss + derived * DERIVED_LOSS + _is_short(name, source) * SHORT_LOSS
+
+
+def _is_short(name: Phrase, source: int) -> bool:
+    return source > LABEL and len(name.core) <= 3 and name.core.isalpha()
