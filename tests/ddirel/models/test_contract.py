@@ -9,9 +9,11 @@ from ontoembed.support.settings import names_of
 
 
 @pytest.mark.parametrize("name", [*hooks.models(), "cues"])
-def test_a_model_learns_and_is_the_same_once_saved(name, cues, corpus, unseen, quick, embedding, annotate, tmp_path):
+def test_a_model_learns_and_is_the_same_once_saved(
+    name, cues, corpus, unseen, quick, resources, embedding, annotate, tmp_path
+):
     taken = {"tagger", "precision", *names_of(hooks.models()[name].settings)}
-    options = {key: value for key, value in quick.items() if key in taken}
+    options = {key: value for key, value in (quick | resources).items() if key in taken}
     trained = ddirel.train(corpus, name, embedding, tmp_path / "model", **options)
     assert ddirel.evaluate(trained, unseen)["relations"]["f1"] > 0.9
 

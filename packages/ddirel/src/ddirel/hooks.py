@@ -67,7 +67,11 @@ class Hooks:
         """The relation models that a plugin gives."""
 
 
-registry = Registry("ddirel", Hooks, ["ddirel.formats.builtin", "ddirel.knowledge.builtin", "ddirel.models.builtin"])
+registry = Registry(
+    "ddirel",
+    Hooks,
+    ["ddirel.formats.builtin", "ddirel.knowledge.builtin", "ddirel.models.builtin", "ddirel.models.papers.builtin"],
+)
 plugged = registry.plugged
 
 

@@ -22,6 +22,8 @@ _KEYS = {
     "variants": dict,
     "vary": dict,
 }
+_PATHS = {"encoder", "word_vectors", "parser", "wordnet", "text"}
+"""The settings that may name a file or a folder."""
 _MOST_TRIALS = 10_000
 
 
@@ -44,7 +46,7 @@ class Plan:
 
 def read_plan(path: Path, data: Path | None = None) -> Plan:
     """Read and check an experiment file. Paths in it start from `data`, or else from its own folder."""
-    base = data or path.parent
+    base = (data or path.parent).absolute()
     try:
         content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
@@ -84,14 +86,15 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _variant(table: dict[str, Any], base: Path) -> Variant:
-    options = {"tagger": False} | {key.replace("-", "_"): value for key, value in table.items()}
+    options: dict[str, Any] = {"tagger": False} | {key.replace("-", "_"): value for key, value in table.items()}
     model = hooks.registry.get("ddirel_models", str(options.pop("model", DEFAULT_MODEL)), "model")
     method = options.pop("method", None)
     ontology = tuple(_located(str(text), base, method) for text in _listed(options.pop("ontology", [])) if text)
     if "seed" in options:
         raise InputError("seed is set for all variants alike. Write seeds = [...] at the top.")
-    if "encoder" in options and (base / str(options["encoder"])).is_dir():
-        options["encoder"] = str(base / str(options["encoder"]))
+    for key in options.keys() & _PATHS:
+        found = [str(base / x) if isinstance(x, str) and (base / x).exists() else x for x in _listed(options[key])]
+        options[key] = found if isinstance(options[key], list) else found[0]
     general = names_of(TrainingSettings)
     build_settings(TrainingSettings, {key: options[key] for key in general if key in options}, "train")
     build_settings(model.settings, {k: v for k, v in options.items() if k not in general}, f"The model {model.name}")

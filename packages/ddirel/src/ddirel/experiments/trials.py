@@ -59,15 +59,16 @@ class Trials:
         general = {name: variant.options.get(name) for name in names_of(TrainingSettings)}
         own = {name: value for name, value in variant.options.items() if name not in general}
         settings = dataclasses.asdict(build_settings(model.settings, own, model.name))
-        files = [Path(value) for value in settings.values() if isinstance(value, str) and Path(value).is_file()]
-        files += [encoder_folder(settings.pop("encoder"))] if "encoder" in settings else []
+        encoder = [encoder_folder(settings.pop("encoder"))] if "encoder" in settings else []
+        values = [x for value in settings.values() for x in (value if isinstance(value, tuple) else [value])]
+        files = [Path(x) for x in values if isinstance(x, str) and Path(x).is_absolute() and Path(x).exists()]
         module = (
             model.classifier.partition(":")[0] if isinstance(model.classifier, str) else model.classifier.__module__
         )
         sources = self._knowledge[variant.ontology].sources
         code = {code_digest(name) for name in ("ddirel", module, *(type(source).__module__ for source in sources))}
         return digest(
-            [self._inputs, files_digest(files), [source.fingerprint for source in sources]],
+            [self._inputs, files_digest(encoder + files), [source.fingerprint for source in sources]],
             [model.name, settings, build_settings(TrainingSettings, general, "train"), seed],
             sorted(code),
         )

@@ -99,6 +99,8 @@ def _read_files(
                 unknown.append(str(file))
                 continue
             own = {key: options.get(key) for key in names_of(format.settings)}
+            if file.named and (idle := [key for key, value in options.items() if value and key not in own]):
+                log.warning(f"{file} is read as {format.name}, to which {', '.join(idle)} does not apply.")
             for result in resolve(format.read)(file, build_settings(format.settings, own, format.name)):
                 yield replace(result, source=result.source or source) if isinstance(result, Document) else result
         except InputError as error:

@@ -35,7 +35,7 @@ def read(file: File, settings: ColumnSettings) -> Iterator[Document | InputError
                     )
                 else:
                     id = cells.get(id_column, "").strip() if id_column else ""
-                    yield joined(id or f"{file.stem}:{number}", [cells[name] for name in text_columns])
+                    yield joined(id or f"{file.stem}:{number}", [cells[name].strip() for name in text_columns])
         except csv.Error as error:
             raise InputError(
                 f"{file}, line {table.line_num}: {error}. Quote a cell that holds quotation marks, and double those."

@@ -1,0 +1,1 @@
+from ddirel.models.papers.commands import command as command
