@@ -3,14 +3,10 @@
 import click
 
 from ontoembed import hooks
-from ontoembed.readers.builtin import LoadSettings
+from ontoembed.readers.builtin import reader_settings as reader_settings
 
 ontologies = click.argument("ontologies", metavar="ONTOLOGY...", nargs=-1, required=True)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
-
-def reader_settings() -> dict[str, type]:
-    return {"any format": LoadSettings} | {name: reader.settings for name, reader in hooks.readers().items()}
 
 
 def method_settings() -> dict[str, type]:

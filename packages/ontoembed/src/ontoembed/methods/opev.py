@@ -59,7 +59,7 @@ def path_codes(parents: sparse.csr_array, width: int) -> Dense:
         level = level[np.argsort(acyclic[level] @ rank / np.maximum(np.diff(acyclic.indptr)[level], 1), kind="stable")]
         rank[level] = codes[level, min(depth, width - 1)] = np.arange(1, len(level) + 1) / len(level)
         level, depth = _released(children[level].indices, waiting), depth + 1
-    return codes.take(node, axis=0)
+    return np.asarray(codes[node])
 
 
 def _released(reached: Indices, waiting: Indices) -> Indices:

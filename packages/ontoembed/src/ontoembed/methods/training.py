@@ -1,7 +1,6 @@
 """`train`: reads the ontology, runs a method, and records how the vectors were made."""
 
 import dataclasses
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,23 +10,21 @@ from ontoembed import hooks
 from ontoembed.embedding.model import Embedding
 from ontoembed.methods.builtin import DEFAULT_METHOD
 from ontoembed.ontology.model import Ontology
-from ontoembed.readers.builtin import LoadSettings
+from ontoembed.readers.builtin import reader_settings
 from ontoembed.readers.loading import load_ontology
-from ontoembed.support.atomic import StrPath
 from ontoembed.support.errors import Error, SettingError
 from ontoembed.support.folders import library_versions
 from ontoembed.support.registry import resolve
 from ontoembed.support.settings import build_settings, names_of
 
 
-def train(ontology: Ontology | StrPath | Sequence[StrPath], method: str = DEFAULT_METHOD, **options: Any) -> Embedding:
-    """Embed an ontology, or the files that hold one.
+def train(ontology: Any, method: str = DEFAULT_METHOD, **options: Any) -> Embedding:
+    """Embed an `Ontology`, or what `load_ontology` takes: a file or another library's object, or a list of them.
 
     `options` are the method's settings (`dim`, `seed` and its own) and those of the files' readers.
     """
     chosen: hooks.Method = hooks.registry.get("ontoembed_methods", method, "method")
-    classes = [LoadSettings, *(reader.settings for reader in hooks.readers().values())]
-    of_readers = {name for settings in classes for name in names_of(settings)}
+    of_readers = {name for settings in reader_settings().values() for name in names_of(settings)}
     reading = {name: options.pop(name) for name in of_readers - set(names_of(chosen.settings)) if name in options}
     settings: Any = build_settings(chosen.settings, options, f"The method {method}")
     if not isinstance(ontology, Ontology):

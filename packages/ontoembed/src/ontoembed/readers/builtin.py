@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ontoembed.hooks import Reader, hookimpl
+from ontoembed.hooks import Reader, hookimpl, readers
 from ontoembed.readers.source import Source
 from ontoembed.support.settings import setting
 
@@ -33,6 +33,11 @@ class LoadSettings:
 @dataclass(frozen=True)
 class SssomSettings:
     join: bool = setting(True, "Make one concept of those that a mapping calls the same.")
+
+
+def reader_settings() -> dict[str, type]:
+    """Every settings class that `load_ontology` takes options for, by its format."""
+    return {"any format": LoadSettings} | {name: reader.settings for name, reader in readers().items()}
 
 
 def xml_root(source: Source) -> str:

@@ -19,14 +19,12 @@ from ontoembed.ontology.model import Ontology
 from ontoembed.support.devices import choose_device
 from ontoembed.support.tensors import Array
 
-TARGETS, INHERITED, OWN = 0.3, 0.15, 0.85
-"""In a finished direction, beside text at 1: a concept's targets, their targets (relative to those), and itself."""
+OWN = 0.85
+"""The weight of a concept's own vector in its direction, beside text at 1."""
 INDIVIDUAL = 0.05
 """The length of a random part, which tells apart concepts that the ontology describes alike."""
 WHITENING = 0.3
 """How far, from 0 to 1, the directions' spread is evened out. It lowers the cosines of unrelated concepts."""
-PLACE_WEIGHT = (0.04, 0.06)
-"""What a step of path distance takes off a dot product in which the direction weighs 1; by `Inputs.for_size`."""
 _BLOCK_ROWS = 2048
 _SAMPLED_ROWS = 4096
 
@@ -40,7 +38,7 @@ def fit(ontology: Ontology, settings: TextGraphSettings) -> Embedding:
     text, vocabulary = text_features(ontology) if settings.text else _no_text(len(ontology))
     inputs = Inputs(used, text)
     del used  # and with it the graph's matrices
-    places *= inputs.for_size(PLACE_WEIGHT) ** 0.5
+    places *= inputs.recipe.place**0.5
     encoder = _Encoder(inputs, links.learn(inputs, direction, settings.epochs, rng, device), rng)
 
     vectors = np.empty((len(ontology), settings.dim), np.float32)
@@ -61,7 +59,7 @@ class _Encoder:
 
     def __init__(self, inputs: Inputs, table: torch.Tensor, rng: np.random.Generator) -> None:
         self._inputs, self._table, self._rng = inputs, table, rng
-        self._above = scaled_rows(inputs.links[inputs.targets]) * np.float32(INHERITED)
+        self._above = scaled_rows(inputs.links[inputs.targets]) * np.float32(inputs.recipe.inherited)
         sample = normalize(self._sums(rng.permutation(inputs.links.shape[0])[:_SAMPLED_ROWS]))
         strengths, axes = torch.linalg.eigh(sample.T @ sample)
         self._whitening = axes * (strengths / strengths.max()).clamp(min=1e-3) ** (-WHITENING / 2)
@@ -78,7 +76,10 @@ class _Encoder:
         return {"features": packed.cpu().numpy()}
 
     def _sums(self, concepts: Indices) -> torch.Tensor:
-        targets = scaled_rows(self._inputs.links[concepts], 2)
-        rows = self._inputs.rows(concepts, targets + targets @ self._above, TARGETS, np.full(len(concepts), OWN))
+        inputs = self._inputs
+        targets = scaled_rows(inputs.links[concepts], 2)
+        rows = inputs.rows(
+            concepts, targets + targets @ self._above, inputs.recipe.targets, np.full(len(concepts), OWN)
+        )
         noise = random_table(len(concepts), self._table.shape[1], self._rng, self._table.device)
         return product(rows, self._table).add_(noise, alpha=INDIVIDUAL)

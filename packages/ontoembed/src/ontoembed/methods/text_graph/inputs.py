@@ -4,11 +4,11 @@ import numpy as np
 from scipy import sparse
 
 from ontoembed.matrices import Dense, scaled_rows, strongest
+from ontoembed.methods.text_graph.recipe import recipe_for
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import Ontology
 
 MAX_TARGETS = 32
-_SMALL_AND_LARGE = (500, 15_000)
 
 
 class Inputs:
@@ -20,15 +20,12 @@ class Inputs:
         self.targets = np.flatnonzero(counts)
         self.column = np.where(counts, np.cumsum(counts > 0) - 1, -1).astype(np.int32)
         """Of each concept, or -1."""
+        self.recipe = recipe_for(len(self.targets), float(np.mean(np.diff(text.indptr) > 0)))
         links = ontology.matrix().astype(np.float32)
         links.data /= counts[links.indices]
         links = strongest(links + ontology.parents, MAX_TARGETS)  # parents, then the rarest
         parts = (np.ones(links.nnz, np.float32), self.column[links.indices], links.indptr)
         self.links = sparse.csr_array(parts, shape=(len(ontology), len(self.targets)))
-
-    def for_size(self, values: tuple[float, float]) -> float:
-        """A setting, from its values for a small and a large number of targets; between, it follows the logarithm."""
-        return float(np.interp(np.log1p(len(self.targets)), np.log(_SMALL_AND_LARGE), values))
 
     def rows(self, concepts: Indices, links: sparse.csr_array, of_targets: float, own: Dense) -> sparse.csr_array:
         """`links` holds these concepts' targets, and `own` the weight of each concept itself."""

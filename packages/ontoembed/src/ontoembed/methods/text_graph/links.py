@@ -10,14 +10,9 @@ from ontoembed.methods.text_graph.inputs import Inputs
 from ontoembed.ontology.columns import Indices
 from ontoembed.support.progress import track
 
-# Each pair goes through `Inputs.for_size`.
-RATE = (0.27, 0.4)
-SHARPNESS = (10.0, 18.0)
-BATCH = (128, 512)
-SAMPLED = (256, 512)
 DAMPING = 1.0
-TARGETS, OWN = 0.45, 0.7
-"""The weight, beside text at 1, of a concept's other targets, and of its own vector when it is a candidate."""
+OWN = 0.7
+"""The weight of a candidate's own vector, beside text at 1."""
 OTHER_KIND = 0.5
 """Taken off the logit of a concept that is never the target of the hidden edge's kind (is_a or other)."""
 TEXT_IN_TARGETS = 0.5
@@ -30,7 +25,7 @@ def learn(inputs: Inputs, dim: int, epochs: int, rng: np.random.Generator, devic
     """A table with a row for each column of `inputs`."""
     trainer = _Trainer(inputs, _start(inputs, dim, rng, device), rng)
     examples = _one_way(inputs)
-    steps = -(-min(len(examples), MAX_EXAMPLES) // int(inputs.for_size(BATCH)))
+    steps = -(-min(len(examples), MAX_EXAMPLES) // round(inputs.recipe.batch))
     epoch = (
         np.array_split(rng.permutation(len(examples))[:MAX_EXAMPLES], steps) for _ in range(epochs if steps else 0)
     )
@@ -65,9 +60,9 @@ def _start(inputs: Inputs, dim: int, rng: np.random.Generator, device: torch.dev
 class _Trainer:
     def __init__(self, inputs: Inputs, table: torch.Tensor, rng: np.random.Generator) -> None:
         self._inputs, self._rng = inputs, rng
-        self.weights = RowAdagrad(table, inputs.for_size(RATE), DAMPING)
-        self._sharpness = inputs.for_size(SHARPNESS)
-        self._sampled = min(int(inputs.for_size(SAMPLED)), len(inputs.targets))
+        self.weights = RowAdagrad(table, inputs.recipe.rate, DAMPING)
+        self._sharpness = inputs.recipe.sharpness
+        self._sampled = min(round(inputs.recipe.sampled), len(inputs.targets))
         edges = inputs.edges
         self._share = np.bincount(edges[:, 2]) / len(edges)
         self._penalty = np.full((2, len(self._share)), OTHER_KIND, np.float32)
@@ -84,7 +79,7 @@ class _Trainer:
         links.data[links.indices == hidden[row_of_entries(links)]] = 0
         links.eliminate_zeros()
         # A subject's own vector would learn the hidden edge by heart.
-        batch = inputs.rows(concepts, links, TARGETS, np.repeat([0, OWN], [size, len(keys)]))
+        batch = inputs.rows(concepts, links, inputs.recipe.training_targets, np.repeat([0, OWN], [size, len(keys)]))
 
         sums = product(batch, self.weights.table)
         lengths = torch.linalg.vector_norm(sums, dim=1, keepdim=True).clamp_(min=1e-2)
