@@ -68,12 +68,13 @@ def main() -> None:
     texts = pair_texts(model, documents)
     peer, sample = once_per_pair(arguments.model / "classifier" / "encoder"), texts[:: arguments.every]
     peer(texts[:50])
-    fp32 = ddirel.load(arguments.model, device="cpu", precision="fp32")
+    fp32, int8 = (ddirel.load(arguments.model, device="cpu", precision=name) for name in ("fp32", "int8"))
     results = {
         "pairs": len(texts),
         "pairs a second, once per pair in fp32": len(sample) / seconds(lambda: peer(sample), 1),
         "pairs a second, ddirel": len(texts) / seconds(lambda: model.predict(documents), 2),
         "pairs a second, ddirel in fp32": len(texts) / seconds(lambda: fp32.predict(documents), 1),
+        "pairs a second, ddirel in int8": len(texts) / seconds(lambda: int8.predict(documents), 1),
     }
     if model.tagger:
         abstracts = [d.text for d in ddirel.read_corpus(arguments.data / "cdr" / "CDR_TestSet.PubTator.txt.gz")]

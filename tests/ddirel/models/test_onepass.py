@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -59,6 +60,30 @@ def test_the_end_of_a_note_with_a_thousand_mentions_is_read(model, annotate):
     note = annotate("note", "We compared [codeine] and [heparin]. " * 499 + "Avoid [aspirin] with [warfarin].")
     [document] = ddirel.load(model).predict([note])
     assert [(r.type, r.head.id, r.tail.id) for r in document.relations] == [("advise", "T999", "T1000")]
+
+
+def test_int8_finds_the_same_relations(model, unseen):
+    exact, rough = (
+        [
+            (r.type, r.head, r.tail, r.probability)
+            for d in ddirel.load(model, precision=p).predict(unseen)
+            for r in d.relations
+        ]
+        for p in ("fp32", "int8")
+    )
+    assert exact != rough
+    assert [relation[:3] for relation in exact] == [relation[:3] for relation in rough]
+
+
+@pytest.mark.parametrize("family", ["distilbert", "roberta", "electra", "mpnet", "modernbert"])
+def test_other_families_of_encoders_train_and_load(family, corpus, quick, tokenizer, tmp_path):
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(family, vocab_size=len(tokenizer.pretrained), pad_token_id=0, **sizes)
+    transformers.AutoModel.from_config(config).save_pretrained(tmp_path / "encoder")
+    tokenizer.pretrained.save_pretrained(tmp_path / "encoder")
+    options = quick | {"encoder": tmp_path / "encoder", "epochs": 2}
+    ddirel.train(corpus, output=tmp_path / "model", **options)
+    assert ddirel.evaluate(tmp_path / "model", corpus)["relations"]["f1"] > 0.7
 
 
 def test_bf16_with_adversarial_steps_learns_too(corpus, unseen, quick):

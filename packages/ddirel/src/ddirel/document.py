@@ -121,9 +121,12 @@ class Document:
                 groups.setdefault((concept, mention.type), []).append(mention)
         return tuple(Entity(*key, tuple(mentions)) for key, mentions in groups.items())
 
+    def sentence_number(self, offset: int) -> int:
+        """The index of the sentence that holds a character, in a document that has sentences."""
+        return max(bisect.bisect_right(self.sentences, offset, key=lambda sentence: sentence.start) - 1, 0)
+
     def sentence_at(self, offset: int) -> Sentence:
-        """The sentence that holds a character, in a document that has sentences."""
-        return self.sentences[max(bisect.bisect_right(self.sentences, offset, key=lambda s: s.start) - 1, 0)]
+        return self.sentences[self.sentence_number(offset)]
 
     def passage(self, a: Mention, b: Mention) -> Span:
         """From the start of the earlier mention's sentence to the end of the later one's."""

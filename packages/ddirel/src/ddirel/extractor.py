@@ -123,6 +123,8 @@ class Extractor:
 
     def save(self, folder: StrPath) -> None:
         """Write a self-contained model folder, whole or not at all."""
+        if self.context.precision == "int8":
+            raise SettingError("A model that was loaded as int8 cannot be saved. Load it with another precision.")
         manifest = self.info | {
             "schema": dataclasses.asdict(self.schema),
             "decider": dataclasses.asdict(self.decider),

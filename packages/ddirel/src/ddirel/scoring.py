@@ -45,7 +45,10 @@ def _facts(document: Document, symmetric: Sequence[str]) -> dict[tuple[Pair, str
         seen[mention.spans] += 1
     facts = {}
     for relation in document.relations or ():
-        head, tail = (keys[x] if isinstance(x, Mention) else x.id for x in (relation.head, relation.tail))
+        # Corpora write MeSH ids with and without their prefix.
+        head, tail = (
+            keys[x] if isinstance(x, Mention) else x.id.removeprefix("MESH:") for x in (relation.head, relation.tail)
+        )
         pair = (tail, head) if relation.type in symmetric and tail < head else (head, tail)
         facts[pair, relation.type] = relation
     return facts

@@ -58,6 +58,4 @@ def _ends(text: str, boundary: re.Match[str]) -> bool:
 
 def sentence_numbers(document: Document, mentions: Sequence[Mention]) -> NDArray[np.int64]:
     """For each mention, the index of the sentence in which it starts."""
-    starts = [sentence.start for sentence in document.sentences]
-    found = np.searchsorted(starts, [mention.start for mention in mentions], side="right")
-    return np.maximum(found - 1, 0)
+    return np.array([document.sentence_number(mention.start) for mention in mentions], dtype=np.int64)

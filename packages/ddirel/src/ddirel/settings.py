@@ -11,11 +11,14 @@ FORMAT = FolderFormat("ddirel", 1)
 @dataclass(frozen=True)
 class Hardware:
     device: str = setting("auto", "Where torch computes.", choices=("auto", "cpu", "cuda"))
-    precision: str = setting("auto", "auto is bf16 where the hardware has it.", choices=("auto", "fp32", "bf16"))
+    precision: str = setting(
+        "auto", "auto is bf16 where the hardware has it, else fp32.", choices=("auto", "fp32", "bf16", "int8")
+    )
 
 
 @dataclass(frozen=True)
 class TrainingSettings(Hardware):
+    precision: str = setting("auto", "auto is bf16 where the hardware has it.", choices=("auto", "fp32", "bf16"))
     seed: int = setting(0, "The same seed gives the same model on one machine.", minimum=0, maximum=2**32 - 1)
     held_out: float = setting(
         0.1, "The share of documents that choose the epoch and threshold.", minimum=0.01, maximum=0.9

@@ -14,7 +14,7 @@ from ddirel.document import Document, Mention
 from ddirel.mentions.pieces import SHAPES, Passage, make_passages, spans_of, tags_of
 from ddirel.models.batching import by_length, pad
 from ddirel.models.encoder import Encoder, load_head, parameter_groups, save_network
-from ddirel.models.hardware import placement
+from ddirel.models.hardware import make_ready
 from ddirel.models.loop import optimise, schedule
 from ddirel.models.protocol import Context, Task
 from ddirel.scoring import measures, mention_counts
@@ -124,4 +124,5 @@ class Tagger(nn.Module):
     def load(cls, folder: Path, context: Context) -> Self:
         tagger = cls(Encoder(str(folder / "encoder")), context)
         load_head(tagger, folder)
-        return tagger.to(*placement(context.device, context.precision)).eval()
+        make_ready(tagger, tagger.encoder, context.device, context.precision)
+        return tagger

@@ -1,12 +1,16 @@
 """Chooses the number format that is quickest on this machine."""
 
-import torch
+import warnings
 
+import torch
+from torch import nn
+
+from ontoembed import ResourceError
 from ontoembed.support.devices import choose_device
 
 
 def placement(device: str, precision: str) -> tuple[torch.device, torch.dtype]:
-    """Where and how to compute. `precision` is auto, fp32 or bf16; emulated bf16 is slower than fp32."""
+    """Where and how to compute. auto takes bf16 only where it is native, as emulated it is slower than fp32."""
     chosen = choose_device(device)
     if precision == "auto":
         if chosen.type == "cuda":
@@ -15,3 +19,20 @@ def placement(device: str, precision: str) -> tuple[torch.device, torch.dtype]:
             native = torch.cpu._is_avx512_bf16_supported()
         precision = "bf16" if native else "fp32"
     return chosen, torch.bfloat16 if precision == "bf16" else torch.float32
+
+
+def make_ready(network: nn.Module, encoder: nn.Module, device: str, precision: str) -> None:
+    """Place a trained network for prediction. With int8, the linear layers of its encoder are quantised."""
+    place, dtype = placement(device, precision)
+    network.to(place, dtype).eval()
+    if precision == "int8":
+        try:
+            from torch.ao import quantization
+
+            if place.type != "cpu":
+                raise RuntimeError("it runs on a CPU only")
+            with warnings.catch_warnings(action="ignore"):  # torch means to move this to another package
+                layers = {nn.Linear: quantization.per_channel_dynamic_qconfig}
+                quantization.quantize_dynamic(encoder, layers, inplace=True)  # type: ignore[no-untyped-call]
+        except (ImportError, RuntimeError) as error:
+            raise ResourceError(f"int8 is not available here ({error}). Use --precision auto.") from error

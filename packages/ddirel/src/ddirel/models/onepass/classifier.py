@@ -13,7 +13,7 @@ from ddirel.decisions import held_out_f1
 from ddirel.models.batching import by_length
 from ddirel.models.builtin import OnePassSettings
 from ddirel.models.encoder import Encoder, load_head, parameter_groups, save_network
-from ddirel.models.hardware import placement
+from ddirel.models.hardware import make_ready
 from ddirel.models.loop import optimise, schedule
 from ddirel.models.onepass.network import Network
 from ddirel.models.onepass.objective import Example, loss, sample
@@ -110,5 +110,5 @@ class OnePass:
     def load(cls, folder: Path, context: Context, settings: OnePassSettings) -> Self:
         model = cls(Encoder(str(folder / "encoder")), context, settings)
         load_head(model.network, folder)
-        model.network.to(*placement(context.device, context.precision)).eval()
+        make_ready(model.network, model.network.encoder, context.device, context.precision)
         return model
