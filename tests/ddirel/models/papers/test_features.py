@@ -54,6 +54,7 @@ def test_discontinuous_and_overlapping_mentions_are_tokens(pairs_of):
     ("text", "kept"),
     [
         ("[A] slows [B], [C], and [D].", ["AB", "AC", "AD"]),
+        ("[A] slows: [B]*; [C] (1); [D]; hot weather; [E].", ["AB", "AC", "AD", "AE"]),
         ("Giving [A] and [B] is risky.", ["AB"]),
         ("With [A], [B] accumulates.", ["AB"]),
         ("A clash between [A] and [B], [C] or [D].", ["AB", "AC", "AD"]),

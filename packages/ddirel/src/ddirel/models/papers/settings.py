@@ -88,7 +88,7 @@ class DissertationSettings(SequenceSettings):
 
 @dataclass(frozen=True)
 class ZhangSettings(DissertationSettings):
-    input_dropout: float = setting(0.5, "The share of the embedded input dropped in training.", minimum=0, maximum=0.9)
+    input_dropout: float = setting(0.7, "The share of the embedded input dropped in training.", minimum=0, maximum=0.9)
     words: bool = setting(True, "Use word vectors in the channels.")
     tags: bool = setting(True, "Use parts of speech.")
     structure: bool = setting(False, "Use the structure feature: each token as a symbol, such as WORD or COMMA.")

@@ -5,7 +5,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -18,7 +18,7 @@ from ontoembed import InputError, SettingError
 from ontoembed.support.tensors import Array, load_arrays, save_arrays
 
 log = logging.getLogger(__name__)
-Matrix = Floats | sparse.csr_array
+Matrix: TypeAlias = Floats | sparse.csr_array
 _COSTS = (0.001, 0.01, 0.1, 1.0)
 _CLEARLY_WORSE = 0.01
 

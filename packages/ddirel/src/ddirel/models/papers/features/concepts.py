@@ -56,7 +56,8 @@ def ancestors(source: Source, pairs: Pairs) -> dict[str, Concepts]:
     """
     links = _links(source, pairs)
     distinct = sorted(set(links) - {""})
-    lines = {"": []} | {own: [own, *above] for own, above in zip(distinct, source.ancestors(distinct), strict=True)}
+    lines = {own: [own, *above] for own, above in zip(distinct, source.ancestors(distinct), strict=True)}
+    lines[""] = []
     ranks = {own: {concept: rank for rank, concept in enumerate(line)} for own, line in lines.items()}
     linked = [(links[a], links[b]) for a, b in pairs.mentions.tolist()]
     common = {

@@ -16,7 +16,7 @@ from ontoembed import InputError
 
 log = logging.getLogger(__name__)
 IMPOSSIBLE = -1e4
-_LONGEST_SIDE = 150  # in tokens; no sentence of DDI has more beside a pair
+_LONGEST_SIDE = 150  # in tokens; the dissertation's longest has 144
 
 
 class Pairs:
@@ -47,7 +47,10 @@ class Pairs:
             )
         if dropped := int((~pairs._kept).sum()):
             lost = np.count_nonzero(pairs._all_targets[~pairs._kept])
-            log.info(f"Rules call {dropped:,} of {len(pairs._kept):,} pairs of mentions unrelated, {lost:,} wrongly.")
+            what = "name related concepts" if schema.scope == "document" else "are related"
+            log.info(
+                f"Rules leave out {dropped:,} of {len(pairs._kept):,} pairs of mentions; {lost:,} of those {what}."
+            )
         return pairs
 
     def __len__(self) -> int:
@@ -57,7 +60,8 @@ class Pairs:
     def types(self) -> Ints:
         """(pairs, 2), into the schema's entity types."""
         numbers = [self.schema.entity_types.index(mention.type) for mention in self.tokens.mentions]
-        return np.array(numbers, np.int64)[self.mentions]
+        types: Ints = np.array(numbers, np.int64)[self.mentions]
+        return types
 
     @cached_property
     def _all_targets(self) -> Ints:

@@ -79,7 +79,7 @@ class Parser:
         pipeline = self._pipeline
         from spacy.tokens import Doc
 
-        whole = (Doc(pipeline.vocab, words, sent_starts=[True] + [False] * (len(words) - 1)) for words in sentences)
+        whole = (Doc(pipeline.vocab, own, sent_starts=[n == 0 for n in range(len(own))]) for own in sentences)
         for parsed in pipeline.pipe(whole, batch_size=64):
             if not parsed.has_annotation("DEP"):
                 raise ResourceError(f"The spaCy pipeline {self.folder} has no parser. Give one that has as --parser.")

@@ -13,12 +13,14 @@ from ddirel.models.papers.settings import Selection
 
 Flags = NDArray[np.bool_]
 
-_LONGEST_JOINER = 8  # in tokens
-# Matches the tokens between two neighbouring mentions, written without spaces.
+_LONGEST_JOINER = 12  # in tokens
+# These match the tokens between two neighbouring mentions, written without spaces.
 _JOINER = re.compile(
-    r"[)\]]?(?:(?P<comma>,)|(?P<last>,?and)|,?(?:and/)?or)"
-    r"|[(\[]|[,(\[]?(?:suchas|including|e\.g\.?,?|i\.e\.?,?)"
+    r"(?:[)\]*]|\(0\))*(?:(?P<comma>[,;])|(?P<last>[,;]?and)|[,;]?(?:and/)?or)"  # after any footnote marks
+    r"|[(\[/]|[,(\[]?(?:suchas|including|e\.g\.?,?|i\.e\.?,?)"
 )
+_OTHER_ITEMS = re.compile(r"[)\]*]*(?P<comma>[,;]).*[,;](?P<last>and)?")
+"""Items of a list that are no mentions."""
 
 
 def near(candidates: Candidates, settings: Selection) -> Flags:
@@ -56,7 +58,8 @@ def _lists(tokens: Tokens) -> Ints:
     has_comma = False
     for a, b in itertools.pairwise(sentences):
         close = b - a <= _LONGEST_JOINER and sentences[a] == sentences[b]
-        joiner = _JOINER.fullmatch("".join(tokens.normal[a + 1 : b])) if close else None
+        between = "".join(tokens.normal[a + 1 : b]) if close else ""
+        joiner = _JOINER.fullmatch(between) or (_OTHER_ITEMS.fullmatch(between) if len(members) > 2 else None)
         if not joiner or (joiner["last"] and not has_comma):
             members, has_comma = [], False
             continue

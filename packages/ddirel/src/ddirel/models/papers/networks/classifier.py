@@ -30,8 +30,8 @@ _FREE_TO_CHANGE = {field.name for field in dataclasses.fields(NetworkSettings)}
 class NetworkClassifier:
     """See `Classifier` for the methods."""
 
-    architecture: ClassVar[Callable[[Inputs, Any, int], nn.Module]]
-    """Takes inputs, the settings and the number of classes. The module maps inputs and some rows of them to logits."""
+    architecture: ClassVar[type[nn.Module]]
+    """Made from inputs, the settings and the number of classes. It maps inputs and some rows of them to logits."""
     network: nn.Module
 
     def __init__(self, context: Context, settings: Any, arrays: dict[str, Array], parser: Parser | None) -> None:
@@ -46,7 +46,7 @@ class NetworkClassifier:
         return Inputs(pairs, self.context.knowledge, self.arrays)
 
     def build(self, inputs: Inputs) -> nn.Module:
-        return type(self).architecture(inputs, self.settings, len(self.context.schema.outcomes))
+        return self.architecture(inputs, self.settings, len(self.context.schema.outcomes))
 
     @classmethod
     def fit(cls, task: Task, settings: Any, start: Self | None = None) -> Self:

@@ -41,9 +41,7 @@ class DissertationClassifier(NetworkClassifier):
     def build(self, inputs: Inputs) -> nn.Module:
         if not (label := self.settings.three_stage):
             return super().build(inputs)
-        return Stages(
-            lambda classes: type(self).architecture(inputs, self.settings, classes), self.context.schema, label
-        )
+        return Stages(lambda classes: self.architecture(inputs, self.settings, classes), self.context.schema, label)
 
 
 class Stages(Layer):

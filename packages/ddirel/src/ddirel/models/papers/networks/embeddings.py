@@ -47,7 +47,7 @@ class Words(Layer):
         self.width: int = self._fixed.shape[1]
         self.change = Learnt(inputs.vocabulary("words"), self.width)
         with torch.no_grad():
-            self.change.weight[1:][rows_in(self._keys, self.change.vocabulary) > 0] = 0
+            self.change.weight[1:][self.tensor(rows_in(self._keys, self.change.vocabulary) > 0)] = 0
 
     def forward(self, inputs: Inputs, tokens: Ints, rows: Ints) -> Tensor:
         """The vector of each token, as the pair in the same place of `rows` sees it."""

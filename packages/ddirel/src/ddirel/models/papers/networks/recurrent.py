@@ -42,7 +42,7 @@ class Recurrent(nn.Module):
             grids += [np.where(remaining < size, way, len(tokens)) for way in ways]
         # One gather for all groups, since its gradient is as large as the whole table.
         index = torch.as_tensor(np.concatenate([grid.ravel() for grid in grids]), device=tokens.device)
-        parts = nn.functional.embedding(index, table, padding_idx=len(tokens)).split([grid.size for grid in grids])
+        parts = torch.split(nn.functional.embedding(index, table, len(tokens)), [grid.size for grid in grids])
         summaries = [
             self._summarise(lstm, part.view(*grid.shape, -1))
             for lstm, part, grid in zip(itertools.cycle(self.directions), parts, grids)

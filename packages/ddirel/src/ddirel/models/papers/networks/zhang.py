@@ -98,7 +98,7 @@ class Network(Layer):
         if self.settings.attention and self.settings.words:
             own = mentions.index_select(0, self.tensor(sequence % len(rows)))
             joined = joined * entity_attention(words, own, self.tensor(sequence), self.tensor(sizes))
-        parts = joined.split([len(own) for own in values])
+        parts = torch.split(joined, [len(own) for own in values])
         steps = [read(*own) for read, *own in zip(self.channels, parts, lengths, strict=True)]
 
         # The order is that of the sentence: left, first mention, middle, path, second mention, right.
