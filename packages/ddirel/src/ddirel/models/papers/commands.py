@@ -31,9 +31,9 @@ def embeddings(as_json: bool, **options: Any) -> None:
     if as_json:
         click.echo(json.dumps(table, indent=1))
     else:
-        keys = ("detection_f1", "distance_error")
+        keys = ("detection_f1", "average_precision", "distance_error")
         rows = [[name, *(f"{row[key]:.3f}" if key in row else "-" for key in keys)] for name, row in table.items()]
-        print_table([["method", "detection F1", "distance error"], *rows])
+        print_table([["method", "detection F1", "average precision", "distance error"], *rows])
 
 
 @command.command()

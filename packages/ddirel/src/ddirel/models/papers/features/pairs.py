@@ -70,7 +70,8 @@ class Pairs:
     @cached_property
     def targets(self) -> Ints:
         """Each pair's outcome. Two mentions of related entities count as related, wherever they stand."""
-        return self._all_targets[self._kept]
+        kept: Ints = self._all_targets[self._kept]
+        return kept
 
     def by_document(self, logits: Floats) -> list[Floats]:
         """Logits for all the candidates of each document, from those of the pairs that were kept."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
+from sklearn.metrics import average_precision_score
 from torch import Tensor, nn
 
 import ontoembed
@@ -21,18 +22,21 @@ from ddirel.knowledge.builtin import DEFAULT_SOURCE
 from ddirel.knowledge.combined import Knowledge
 from ddirel.knowledge.embedded import EmbeddedOntology
 from ddirel.models.papers.features.inputs import Inputs
-from ddirel.models.papers.features.vocabulary import keys
+from ddirel.models.papers.features.vocabulary import keys, rows_in
 from ddirel.models.papers.networks.classifier import NetworkClassifier
 from ddirel.models.papers.networks.embeddings import ConceptVectors, Learnt
 from ddirel.models.papers.settings import NetworkSettings
+from ddirel.preparation import conform
 from ddirel.training import train
 from ontoembed import Embedding, InputError, SettingError
 from ontoembed.support.atomic import StrPath
 from ontoembed.support.settings import names_of
+from ontoembed.support.tensors import Array
 
 log = logging.getLogger(__name__)
 CLASSIC, EVERY_PAIR = "classic", "every pair"
 _MODEL, _SCORED_SHARE, _CLASSIC_DIM = "concept-pair", 0.2, 300
+_START = 0.05  # classic vectors start small, so that the task and not chance places the concepts
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,8 @@ class Network(nn.Module):
     def __init__(self, inputs: Inputs, settings: Settings, classes: int) -> None:
         super().__init__()
         self.vectors = ConceptVectors(inputs, "arguments", _CLASSIC_DIM if settings.classic else None)
-        if self.vectors.learnt:  # from a small start, so that the task and not chance places the concepts
-            nn.init.uniform_(self.vectors.learnt.weight[1:], -0.05, 0.05)
+        if self.vectors.learnt:
+            nn.init.uniform_(self.vectors.learnt.weight[1:], -_START, _START)
         self.output = nn.Linear(2 * self.vectors.width, classes)
 
     def forward(self, inputs: Inputs, rows: Ints) -> Tensor:
@@ -75,10 +79,10 @@ def embedding_test(
     seed: int = 0,
     epochs: int = 10,
 ) -> dict[str, dict[str, float]]:
-    """The `detection_f1` on a fifth of the training documents, and the `distance_error`, of each method.
+    """Each method's `detection_f1` and `average_precision` on a fifth of the documents, and its `distance_error`.
 
     The methods are by default `classic`, whose vectors are learnt with the task, and all registered ones; those that
-    learn from text take part if `text` is given. The last row is the F1 of calling every pair related.
+    learn from text take part if `text` is given. The last row is that of calling every pair related.
     """
     registered = ontoembed.hooks.methods()
     of_text = {name for name, method in registered.items() if "corpus" in names_of(method.settings)}
@@ -101,11 +105,17 @@ def embedding_test(
         knowledge = Knowledge((DEFAULT_SOURCE,), (EmbeddedOntology(embedding),))
         options: dict[str, Any] = {"seed": seed, "epochs": epochs, "classic": name == CLASSIC, "filtering": False}
         with hooks.plugged(_Plugin()):
-            model = train(learnt, _MODEL, knowledge, tagger=False, precision="fp32", **options)
-        vectors = _learnt_vectors(model, blank) if name == CLASSIC else embedding
+            model = train(learnt, _MODEL, knowledge, tagger=False, sentences="given", precision="fp32", **options)
+        vectors = _learnt_vectors(model, blank, seed) if name == CLASSIC else embedding
         distances = ontoembed.evaluate(concepts, vectors={"tested": vectors}, pool=pool, seed=seed)["tested"]
-        table[name] = {"detection_f1": _f1(model, scored), "distance_error": distances["pool_error"]}
-    return table | {EVERY_PAIR: {"detection_f1": _f1(model, scored, min_probability=0)}}
+        related, odds = _ranking(model, scored)
+        table[name] = {
+            "detection_f1": _f1(model, scored),
+            "average_precision": float(average_precision_score(related, odds)),
+            "distance_error": distances["pool_error"],
+        }
+    floor = {"detection_f1": _f1(model, scored, min_probability=0), "average_precision": float(related.mean())}
+    return table | {EVERY_PAIR: floor}
 
 
 def _untyped(document: Document) -> Document:
@@ -116,7 +126,17 @@ def _f1(model: Extractor, documents: Sequence[Document], min_probability: float 
     return float(compare(model, documents, min_probability)[0]["detection"]["f1"])
 
 
-def _learnt_vectors(model: Extractor, blank: Embedding) -> Embedding:
-    """Concepts that training never saw have zeros."""
+def _ranking(model: Extractor, documents: Sequence[Document]) -> tuple[Array, Array]:
+    """For each candidate, whether it is related and the model's odds."""
+    scored = list(model.scored(conform(document, model.schema) for document in documents))
+    related = np.concatenate([own.targets > 0 for _, own, _ in scored])
+    return related, np.concatenate([own.pool(logits)[0][:, 1:].max(axis=1) for _, own, logits in scored])
+
+
+def _learnt_vectors(model: Extractor, blank: Embedding, seed: int) -> Embedding:
+    """Concepts that training never saw have a random start, as in a table of the whole ontology."""
     learnt = cast(Learnt, cast(ConceptPair, model.classifier).network.get_submodule("vectors.learnt"))
-    return Embedding(blank.ontology, learnt(keys(blank.ids)).detach().cpu().numpy())
+    vectors = learnt(keys(blank.ids)).detach().cpu().numpy()
+    unseen = rows_in(learnt.vocabulary, keys(blank.ids)) == 0
+    vectors[unseen] = np.random.default_rng(seed).uniform(-_START, _START, (unseen.sum(), learnt.width))
+    return Embedding(blank.ontology, vectors)
