@@ -6,7 +6,7 @@ from scipy import sparse
 
 from ontoembed.ontology.columns import Indices
 
-_BLOCK_VALUES = 1 << 19
+_BLOCK_VALUES = 1 << 20
 
 
 def product(matrix: sparse.csr_array, table: torch.Tensor) -> torch.Tensor:
