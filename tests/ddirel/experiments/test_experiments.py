@@ -66,6 +66,7 @@ def test_a_failed_trial_is_shown_and_the_rest_go_on(experiment, tmp_path):
 
 
 def test_vary_makes_a_grid_and_paths_start_at_the_file(write, tmp_path):
+    write("o.obo", "")
     plan = read_plan(write("p.toml", 'corpus = "c"\n[vary]\nontology = ["", "o.obo"]\nmethod = ["oliv", "civ"]'))
     assert list(plan.variants)[::3] == ["ontology=none method=oliv", "ontology=o.obo method=civ"]
     assert plan.variants["ontology=o.obo method=civ"].ontology == (f"ontoembed:{tmp_path / 'o.obo'},method=civ",)

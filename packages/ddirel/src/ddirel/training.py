@@ -187,7 +187,7 @@ def _corpus_facts(documents: Sequence[Document], licence: str | None, earlier: E
     terms += ["ddirel's demonstration corpus, under the licence of ddirel"] if demonstration else []
     fingerprints = sorted({*before.get("fingerprints", ()), *(document.fingerprint for document in documents)})
     return {
-        "documents": len(fingerprints),
+        "documents": before.get("documents", 0) + len(documents),
         "hash": content_digest(documents),
         "licences": list(dict.fromkeys([*before.get("licences", ()), *(terms or ["its licence was not stated"])])),
         "demonstration": demonstration or before.get("demonstration", False),

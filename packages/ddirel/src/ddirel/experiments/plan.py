@@ -107,5 +107,5 @@ def _located(specification: str, base: Path, method: object) -> str:
         options.setdefault("method", [str(method)])
     if "with" in options:
         options["with"] = [str(base / name) for name in options["with"]]
-    place = base / argument if (base / argument).exists() or kind == DEFAULT_SOURCE else argument
+    place = base / argument if (base / argument).exists() else argument
     return f"{kind}:{place}" + "".join(f",{name}={value}" for name, values in options.items() for value in values)

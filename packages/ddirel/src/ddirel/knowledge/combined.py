@@ -98,7 +98,7 @@ def parse_specification(text: str) -> tuple[str, str, dict[str, list[str]]]:
     options: dict[str, list[str]] = {}
     for name, value in zip(rest[::2], rest[1::2], strict=True):
         options.setdefault(name.replace("-", "_"), []).append(value)
-    # One letter before the colon is a drive.
-    if (prefixed := re.fullmatch(r"([\w-]{2,}):(.*)", argument)) and not Path(argument).exists():
+    # One letter before the colon is a drive, and two slashes after it make a URL.
+    if (prefixed := re.fullmatch(r"([\w-]{2,}):(?!//)(.*)", argument)) and not Path(argument).exists():
         return prefixed[1], prefixed[2], options
     return DEFAULT_SOURCE, argument, options

@@ -1,6 +1,7 @@
 """The knowledge source that is built on ontoembed."""
 
 import logging
+import os
 import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -16,7 +17,8 @@ import ontoembed.hooks
 from ddirel.candidates import Floats
 from ddirel.document import Mention
 from ddirel.provenance import code_digest, digest, files_digest
-from ontoembed import Embedding, InputError, OutputError, SettingError
+from ontoembed import Embedding, InputError, Ontology, OutputError, SettingError
+from ontoembed.readers.builtin import reader_settings
 from ontoembed.support.downloads import cache_folder
 from ontoembed.support.settings import kind_of, names_of
 
@@ -96,22 +98,19 @@ def load(folder: Path) -> EmbeddedOntology:
 
 def open_embedding(argument: str, options: Options) -> EmbeddedOntology:
     """Open a saved embedding, or embed an ontology file: once, as the result is kept in the cache folder."""
-    paths = [Path(name).expanduser() for name in (argument, *options.get("with", ()))]
-    if missing := [path for path in paths if not path.exists()]:
-        raise InputError(f"{missing[0]} does not exist. Give an ontology file or a saved embedding.")
-    if (paths[0] / "ontoembed.json").is_file():
+    path = Path(argument).expanduser()
+    if (path / "ontoembed.json").is_file():
         if options:
             raise SettingError(f"{argument} is embedded already, and takes no options. Give the ontology file instead.")
-        return EmbeddedOntology(ontoembed.load(paths[0]), files_digest(paths))
-    settings = {name: _typed(name, values) for name, values in options.items() if name != "with"}
-    code = sorted({code_digest(own.__module__) for own in _settings_classes()})
+        return EmbeddedOntology(ontoembed.load(path), files_digest([path]))
+    ontology, settings, read = _read(argument, options)
     named = [Path(value) for values in options.values() for value in values if Path(value).is_file()]
-    key = digest(files_digest(paths + named), settings, code)
+    key = digest(read, settings, files_digest(named), sorted({code_digest(x.__module__) for x in _settings_classes()}))
     folder = cache_folder() / "embeddings" / key
     with suppress(InputError):
         return EmbeddedOntology(ontoembed.load(folder), key)
     log.info(f"Embedding {argument}, once.")
-    embedding = ontoembed.train(paths, **settings)
+    embedding = ontoembed.train(ontology, **settings)
     try:
         shutil.rmtree(folder, ignore_errors=True)
         embedding.save(folder)
@@ -122,17 +121,24 @@ def open_embedding(argument: str, options: Options) -> EmbeddedOntology:
 
 def open_random(argument: str, options: Options) -> EmbeddedOntology:
     """The ontology's concepts with vectors that say nothing but which concept it is."""
-    settings = {name: _typed(name, values) for name, values in options.items()}
-    dim, seed = settings.pop("dim", 300), settings.pop("seed", 0)
-    ontology = ontoembed.load_ontology(argument, **settings)
+    ontology, settings, read = _read(argument, options)
+    dim, seed = settings.get("dim", 300), settings.get("seed", 0)
     vectors = np.random.default_rng(seed).standard_normal((len(ontology), dim), np.float32)
     embedding = Embedding(ontology, vectors, info={"method": "random"})
-    return EmbeddedOntology(embedding, digest(ontology.info.get("sources"), options))
+    return EmbeddedOntology(embedding, digest(read, dim, seed))
+
+
+def _read(argument: str, options: Options) -> tuple[Ontology, dict[str, Any], str]:
+    """The ontology, the options that are not for its readers, and a hash of all that was read, imports included."""
+    settings = {name: _typed(name, values) for name, values in options.items() if name != "with"}
+    of_readers = {name for own in reader_settings().values() for name in names_of(own)}
+    reading = {name: settings.pop(name) for name in of_readers & settings.keys()}
+    ontology = ontoembed.load_ontology(*map(os.path.expanduser, (argument, *options.get("with", ()))), **reading)
+    return ontology, settings, digest(ontology.info["sources"], reading)
 
 
 def _settings_classes() -> list[type]:
-    readers, methods = ontoembed.hooks.readers().values(), ontoembed.hooks.methods().values()
-    return [reader.settings for reader in readers] + [method.settings for method in methods]
+    return [*reader_settings().values(), *(method.settings for method in ontoembed.hooks.methods().values())]
 
 
 def _typed(name: str, values: Sequence[str]) -> Any:
