@@ -1,6 +1,5 @@
 """Trains the default method."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -35,11 +34,9 @@ def fit(ontology: Ontology, settings: TextGraphSettings) -> Embedding:
     chosen = [ontology.relation(name) for name in ontology.chosen_relations(settings.relations)]
     used = replace(ontology, edges=ontology.edges[np.isin(ontology.edges[:, 1], chosen)])
     direction, place = geometry.dimensions(settings.dim)
-    with ThreadPoolExecutor(1) as pool:  # both spend their time in NumPy, on one core each
-        placing = pool.submit(landmarks.coordinates, used.graph, place, rng)
-        text, vocabulary = text_features(ontology) if settings.text else _no_text(len(ontology))
-        inputs = Inputs(used, text)
-    places, remoteness = placing.result()
+    places, remoteness = landmarks.coordinates(used.graph, place, rng)
+    text, vocabulary = text_features(ontology) if settings.text else _no_text(len(ontology))
+    inputs = Inputs(used, text)
     del used  # and with it the graph's matrices
     places *= inputs.recipe.place**0.5
     encoder = _Encoder(inputs, links.learn(inputs, direction, settings.epochs, rng, device), rng)
