@@ -31,6 +31,19 @@ def test_train_names_the_model_after_its_input_and_equals_python(cli, drug_vecto
     assert np.array_equal(ontoembed.load("drugs.model").vectors, drug_vectors.vectors)
 
 
+@pytest.mark.parametrize(("name", "model"), [("go.basic.obo", "go.basic"), ("hp.2024.obo.gz", "hp.2024"), ("x", "x")])
+def test_the_default_name_drops_only_the_formats_suffixes(cli, obo, name, model):
+    cli("train", obo(EXAMPLE.read_text(), name), "--method", "opev")
+    assert len(ontoembed.load(f"{model}.model")) == 93
+
+
+@pytest.mark.parametrize("command", ["dump", "identity"])
+def test_a_result_never_replaces_an_input(cli, obo, command):
+    path = obo(EXAMPLE.read_text())
+    assert "also an input" in cli(command, path, "-o", path.name).stderr
+    assert path.read_text() == EXAMPLE.read_text()
+
+
 def test_settings_become_options(cli):
     cli("train", EXAMPLE, "--method", "oliv", "--dim", 7, "--seed", 3, "--relations", "has role", "-o", "m")
     settings = json.loads(cli("inspect", "m", "--json").stdout)["settings"]

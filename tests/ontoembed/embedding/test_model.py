@@ -46,6 +46,14 @@ def test_a_concept_is_found_by_any_id_or_name(small, query):
     assert small[query].tolist() == [1, 0]
 
 
+def test_a_concept_is_found_by_the_last_part_of_its_iri():
+    ontology = ontoembed.Ontology.of_ids(["http://example.org/p#NamedPizza", "http://example.org/p/Pizza"])
+    assert ontoembed.Embedding(ontology, np.eye(2, dtype=np.float32))[["Pizza", "NamedPizza"]].tolist() == [
+        [0, 1],
+        [1, 0],
+    ]
+
+
 def test_an_ambiguous_name_lists_its_concepts(small):
     with pytest.raises(ontoembed.NotFoundError, match=r"2 concepts: Cell \(GO:0000001\), neuron"):
         small["unit"]

@@ -92,6 +92,11 @@ def test_without_edges_text_alone_places_concepts(graph):
     assert [embedding.similar(concept, 1)[0].id for concept in names] == ["b", "a", "d", "c"]
 
 
+def test_with_neither_edges_nor_text_there_is_nothing_to_learn(graph):
+    with pytest.raises(ontoembed.InputError, match="noise"):
+        ontoembed.train(graph([], ["X:001", "X:002"]))
+
+
 def test_a_single_concept_gets_a_vector(graph):
     assert ontoembed.train(graph([], ["X:001"])).vectors.any()
 

@@ -69,3 +69,8 @@ def test_a_whole_file_needs_no_final_line_break(read):
 
 def test_a_cut_between_terms_is_suspected_from_the_missing_parents(read):
     assert "truncated" in read("[Term]\nid: T:x\nis_a: T:100\n\n" + TREE)["warnings"][0]
+
+
+def test_an_inch_mark_opens_no_quote_that_would_hide_a_comment(obo):
+    path = obo('[Term]\nid: A:1\nname: 5" nail ! a "big" one\n\n[Term]\nid: A:2\nname: the "stop!" sign ! red\n')
+    assert ontoembed.load_ontology(path).labels == ['5" nail', 'the "stop!" sign']

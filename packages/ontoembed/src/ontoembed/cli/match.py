@@ -51,9 +51,6 @@ def command(
 
     for name in texts:
         check_text(name)
-    inputs = [Path(path) for path in (ontology, *texts, *more, ids, names, blocked) if path]
-    if output and Path(output).is_file() and any(path.exists() and path.samefile(output) for path in inputs):
-        raise click.UsageError(f"{output} is also an input. Choose another name for the output.")
     with shell.output(output) as file:
         matcher = Matcher(
             _ontology(ontology, more, options),

@@ -1,4 +1,5 @@
 import logging
+import re
 import time
 from pathlib import PurePath
 from typing import Any
@@ -21,9 +22,15 @@ log = logging.getLogger(__name__)
 def command(ontologies: tuple[str, ...], method: str, output: str | None, **options: Any) -> None:
     """Embed an ontology and save the model."""
     start = time.monotonic()
-    output = output or f"{PurePath(ontologies[0]).name.partition('.')[0] or 'ontology'}.model"
+    output = output or _default_name(ontologies[0])
     FORMAT.check_target(output)
     embedding = ontoembed.train(ontologies, method, **options)
     embedding.save(output)
     seconds = time.monotonic() - start
     log.info(f"Saved {len(embedding):,} vectors of {embedding.dim:,} dimensions to {output} in {seconds:.1f} s.")
+
+
+def _default_name(ontology: str) -> str:
+    """Only the format's suffixes go, so that go.basic.obo and go.plus.obo do not replace each other's model."""
+    name = re.sub(r"(\.[a-z]+)?(\.(gz|bz2|xz|zip))?$", "", PurePath(ontology).name, count=1, flags=re.IGNORECASE)
+    return f"{name.strip('.') or 'ontology'}.model"

@@ -50,13 +50,13 @@ def path_codes(parents: sparse.csr_array, width: int) -> Dense:
     acyclic = sparse.csr_array((np.ones(apart.sum(), bool), (below[apart], above[apart])), shape=(count, count))
     children, shares = acyclic.T.tocsr(), scaled_rows(acyclic)
     codes = np.zeros((count, width), np.float32)
-    waiting, rank = np.diff(acyclic.indptr), np.zeros(count)
+    waiting, rank = np.diff(acyclic.indptr), np.zeros(count, np.float32)
     level: Indices = np.flatnonzero(waiting == 0)
     depth = 0
     while len(level):  # every root starts a path, so disjoint graphs need no common one
         codes[level] = shares[level] @ codes
         # Numbered by their parents' numbers, so that close numbers mean close concepts.
-        level = level[np.argsort(acyclic[level] @ rank / np.maximum(np.diff(acyclic.indptr)[level], 1), kind="stable")]
+        level = level[np.argsort(shares[level] @ rank, kind="stable")]
         rank[level] = codes[level, min(depth, width - 1)] = np.arange(1, len(level) + 1) / len(level)
         level, depth = _released(children[level].indices, waiting), depth + 1
     return np.asarray(codes[node])

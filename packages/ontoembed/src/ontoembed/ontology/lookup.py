@@ -53,6 +53,8 @@ def _candidates(ontology: Ontology, query: str) -> Iterator[Indices]:
     codes = pc.utf8_lower(xrefs["text"])
     yield to_numpy(xrefs["concept"].filter(pc.equal(codes, lowered)))
     yield to_numpy(xrefs["concept"].filter(pc.ends_with(codes, f":{lowered}")))
+    for mark in "#/":  # the last part of an IRI
+        yield np.flatnonzero(to_numpy(pc.ends_with(ontology.column("id"), mark + query)))
 
 
 def _similar_names(ontology: Ontology, query: str) -> Indices:

@@ -64,7 +64,7 @@ class Stanzas:
         """Free text, less its comment and its qualifiers. Other braces are text, as in chemical names."""
         values = self.values.take(lines)
         for mark, pattern, kept in (
-            ("!", r'^((?:"[^"]*"|[^!])*).*', r"\1"),
+            ("!", r'^((?:(?:^|[\s(])"[^"]*"|[^!])*).*', r"\1"),
             ("=", r'\s\{\s*[\w:/#.-]+\s*=(?:"[^"]*"|[^}])*\}\s*$', ""),
         ):
             if pc.any(pc.match_substring(values, mark)).as_py():

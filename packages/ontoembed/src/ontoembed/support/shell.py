@@ -10,12 +10,15 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TextIO
 
 import click
 
 from ontoembed.support.atomic import StrPath, atomic_file
-from ontoembed.support.errors import Error
+from ontoembed.support.errors import Error, OutputError
+
+_OUTPUTS = ("out", "output", "report")
 
 
 class Program(click.Group):
@@ -49,6 +52,14 @@ class Program(click.Group):
         module = self._modules().get(cmd_name)
         return importlib.import_module(f"{self._package}.{module}").command if module else None
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            _spare_inputs(command.make_context(name, list(rest), ctx, resilient_parsing=True).params)
+        return name, command, rest
+
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
@@ -67,6 +78,19 @@ class Program(click.Group):
         finally:
             signal.signal(signal.SIGTERM, previous)
         return result
+
+
+def _spare_inputs(parameters: dict[str, Any]) -> None:
+    """Refuse to write a result over a file that the same command reads."""
+    files = [
+        (name in _OUTPUTS, value)
+        for name, given in parameters.items()
+        for value in (given if isinstance(given, tuple) else [given])
+        if isinstance(value, str | Path) and os.path.isfile(value)  # noqa: PTH113 (any text may be here)
+    ]
+    for target in (file for written, file in files if written):
+        if any(Path(target).samefile(file) for written, file in files if not written):
+            raise OutputError(f"{target} is also an input, and would be lost. Choose another name for the result.")
 
 
 @contextmanager

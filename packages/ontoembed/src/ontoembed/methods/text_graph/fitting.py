@@ -17,6 +17,7 @@ from ontoembed.methods.text_graph.inputs import Inputs
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import Ontology
 from ontoembed.support.devices import choose_device
+from ontoembed.support.errors import InputError
 from ontoembed.support.tensors import Array
 
 OWN = 0.85
@@ -36,6 +37,8 @@ def fit(ontology: Ontology, settings: TextGraphSettings) -> Embedding:
     direction, place = geometry.dimensions(settings.dim)
     places, remoteness = landmarks.coordinates(used.graph, place, rng)
     text, vocabulary = text_features(ontology) if settings.text else _no_text(len(ontology))
+    if not text.nnz and not len(used.edges) and len(ontology) > 1:
+        raise InputError("The concepts share no edge and no text, so their vectors would be noise. Add either.")
     inputs = Inputs(used, text)
     del used  # and with it the graph's matrices
     places *= inputs.recipe.place**0.5
