@@ -10,7 +10,6 @@ import shlex
 import subprocess
 import tempfile
 import time
-from pathlib import Path
 
 
 def main() -> None:
@@ -23,7 +22,7 @@ def main() -> None:
     arguments, options = parser.parse_known_args()
     for seed in arguments.seeds:
         with tempfile.TemporaryDirectory() as folder:
-            model, predictions = Path(folder, "model"), Path(folder, "predictions")
+            model, predictions = f"{folder}/model", f"{folder}/predictions"
             start = time.monotonic()
             subprocess.run(["ddirel", "train", arguments.train, "--seed", seed, "-o", model, *options], check=True)
             print(f"Seed {seed}, trained in {time.monotonic() - start:.0f} s:", flush=True)
