@@ -13,6 +13,7 @@ from ddirel import Relation
 from ddirel.candidates import find_candidates
 from ddirel.models.encoder import Encoder
 from ddirel.models.onepass import network
+from ddirel.models.onepass.features import entity_features
 from ddirel.models.onepass.head import range_max
 from ddirel.models.onepass.windows import make_windows
 from ddirel.schema import infer_schema
@@ -43,6 +44,14 @@ def test_range_max_equals_a_brute_force(ranges):
     rows = torch.randn(40, 3, generator=torch.Generator().manual_seed(0))
     expected = torch.stack([rows[first : last + 1].amax(0) for first, last in ranges])
     assert torch.equal(range_max(rows, *torch.tensor(ranges).T), expected)
+
+
+def test_entity_features_count_places_rivals_and_meetings(annotate):
+    mentions = annotate("1", "[a|x|A] [p|y|P]. [b|x|B]. [a|x|A].").mentions
+    rows = entity_features(mentions, np.array([[0, 1], [2, 1], [3, 1]]), np.array([0, 1, 0]), np.array([0, 0, 1, 2]))
+    # For each side the first sentence, sentences after the last, rivals, commoner rivals; then of the pair.
+    assert rows[1].tolist() == [1, 0, 1, 2, 2, 1, 1, 0, *(0, 1, 1, 0, 0, 1)]
+    assert rows[2].tolist() == [0, 0, 0, 2, 2, 1, 0, 0, *(0, 0, 0, 2, 1, 2)]
 
 
 def test_scores_do_not_depend_on_padding_or_on_how_many_pairs_go_at_once(model, unseen, monkeypatch):

@@ -14,11 +14,13 @@ class OnePassSettings:
     encoder: str = setting(DEFAULT_ENCODER, "A Hugging Face encoder, by name or as a folder.")
     epochs: int | None = setting(None, "Passes over the corpus; by default 5, and more for a small corpus.", minimum=1)
     learning_rate: float | None = setting(None, "Of the encoder; by default lower for a wider one.", minimum=0)
-    batch_tokens: int = setting(640, "The most tokens in a training step.", minimum=1)
+    batch_tokens: int | None = setting(
+        None, "The most tokens in a step; by default 640, or 1400 for documents.", minimum=1
+    )
     window: int = setting(384, "The most tokens that are encoded together.", minimum=16)
     names: str = setting(
         "auto",
-        "Whether the encoder reads the names of mentions; auto hides them for relations within a sentence.",
+        "Whether the encoder reads the names of mentions; auto shows them only with the scope window.",
         choices=("auto", "hide", "show"),
     )
     dropout: float = setting(0.1, "The share of activations dropped in training.", minimum=0, maximum=0.9)

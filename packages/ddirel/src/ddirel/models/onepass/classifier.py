@@ -33,6 +33,8 @@ class OnePass:
     def __init__(self, encoder: Encoder, context: Context, settings: OnePassSettings) -> None:
         self.context, self.settings = context, settings
         self.network = Network(encoder, context, settings)
+        # A step on one or two whole documents would be too noisy.
+        self._batch_tokens = settings.batch_tokens or (1400 if context.schema.scope == "document" else 640)
 
     @classmethod
     def fit(cls, task: Task, settings: OnePassSettings, start: Self | None = None) -> Self:
@@ -48,7 +50,7 @@ class OnePass:
         else:
             units = [[window] for window in windows]
         lengths = [sum(len(window.tokens) for window in unit) for unit in units]
-        epochs, budget = schedule(sum(lengths), _EPOCHS, settings.batch_tokens)
+        epochs, budget = schedule(sum(lengths), _EPOCHS, model._batch_tokens)
 
         def batches(rng: np.random.Generator) -> list[list[Example]]:
             examples = [sample(unit, task.training[unit[0].document], rng) for unit in units]
@@ -69,7 +71,7 @@ class OnePass:
     def _backward(self, examples: list[Example], knowledge: Sequence[Floats], progress: float) -> float:
         batch = self.network.collate([window for example in examples for window in example.windows], knowledge)
         adversarial = self.settings.adversarial if progress > _PLAIN_START else 0
-        scale = _TOKENS_PER_UNIT_OF_LOSS / self.settings.batch_tokens / (2 if adversarial else 1)
+        scale = _TOKENS_PER_UNIT_OF_LOSS / self._batch_tokens / (2 if adversarial else 1)
         inputs = self.network.embed(batch)
         inputs.retain_grad()
         value = loss(self.network(batch, inputs), examples) * scale
@@ -97,7 +99,7 @@ class OnePass:
 
     def _windows(self, documents: Sequence[Candidates]) -> list[Window]:
         names, encoder = self.settings.names, self.network.encoder
-        hide = names == "hide" or (names == "auto" and self.context.schema.scope == "sentence")
+        hide = names == "hide" or (names == "auto" and self.context.schema.scope != "window")
         return make_windows(documents, encoder.tokenizer, min(self.settings.window, encoder.longest), hide)
 
     def _knowledge(self, documents: Sequence[Candidates]) -> list[Floats]:

@@ -14,7 +14,10 @@ _STEPS = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128])
 VALUES = len(_STEPS) + 1
 """Every feature but a mention's type is a whole number below this."""
 
-PAIR_FEATURES = 12
+
+def pair_feature_count(schema: Schema) -> int:
+    """The columns of `pair_features` and, for relations between concepts, those of `entity_features`."""
+    return 12 + 14 * (schema.scope == "document")
 
 
 def mention_features(mentions: Sequence[Mention], schema: Schema) -> Ints:
@@ -53,6 +56,36 @@ def pair_features(mentions: Sequence[Mention], pairs: Ints, positions: Ints, con
         pairs[:, 0] > pairs[:, 1],
     ]
     return np.stack([*np.searchsorted(_STEPS, counts, side="right"), *flags], axis=1)
+
+
+def entity_features(mentions: Sequence[Mention], pairs: Ints, groups: Ints, sentences: Ints) -> Ints:
+    """Describe how prominent each pair's two concepts are in the document, and how often they meet.
+
+    `groups` says which pairs join the same two concepts.
+    """
+    referent = _referents(mentions)
+    _, firsts, times = np.unique(referent, return_index=True, return_counts=True)
+    lasts = np.zeros(len(times), dtype=np.int64)
+    np.maximum.at(lasts, referent, sentences)
+    types = np.array([mentions[first].type for first in firsts])
+    rivals, commoner = np.zeros_like(times), np.zeros_like(times)
+    for name in np.unique(types):
+        own = types == name
+        rivals[own], commoner[own] = own.sum(), np.searchsorted(np.sort(-times[own]), -times[own])
+    apart = np.abs(sentences[pairs[:, 0]] - sentences[pairs[:, 1]])
+    closest = np.full(groups.max() + 1, apart.max())
+    np.minimum.at(closest, groups, apart)
+    of_concepts = (sentences[firsts], sentences[-1] - lasts, rivals, commoner)
+    counts = [
+        *(values[referent[pairs[:, side]]] for values in of_concepts for side in (0, 1)),
+        sentences[pairs].min(axis=1),
+        sentences[-1] - sentences[pairs].max(axis=1),
+        closest[groups],
+        apart - closest[groups],
+        np.bincount(groups, apart == 0)[groups],
+        np.bincount(groups)[groups],
+    ]
+    return np.searchsorted(_STEPS, counts, side="right").T
 
 
 def _referents(mentions: Sequence[Mention]) -> Ints:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from ddirel.models.dropout import Dropout
-from ddirel.models.onepass.features import PAIR_FEATURES, VALUES
+from ddirel.models.onepass.features import VALUES
 
 _WIDTH = 192
 _READINGS = 2
@@ -82,10 +82,10 @@ class Reading(nn.Module):
 class PairHead(nn.Module):
     """A pair starts from its two markers, its features and the text between them, and then reads the window."""
 
-    def __init__(self, hidden: int, outcomes: int, dropout: float) -> None:
+    def __init__(self, hidden: int, features: int, outcomes: int, dropout: float) -> None:
         super().__init__()
         self.first, self.second = nn.Linear(hidden, 2 * _WIDTH), nn.Linear(hidden, 2 * _WIDTH)
-        self.features = nn.EmbeddingBag(PAIR_FEATURES * VALUES, _WIDTH, mode="sum")
+        self.features = nn.EmbeddingBag(features * VALUES, _WIDTH, mode="sum")
         nn.init.normal_(self.features.weight, std=0.02)
         self.between, self.pooled = nn.Linear(hidden, _WIDTH), nn.Linear(_WIDTH, _WIDTH)
         self.readings = nn.ModuleList(Reading(hidden, dropout) for _ in range(_READINGS))
@@ -97,7 +97,7 @@ class PairHead(nn.Module):
         """Logits (pairs, outcomes). `text` is (windows, tokens, hidden), and `pairs` indexes `mentions`."""
         a, gate_a = self.first(mentions).index_select(0, pairs[:, 0]).chunk(2, -1)
         b, gate_b = self.second(mentions).index_select(0, pairs[:, 1]).chunk(2, -1)
-        described = self.features(features + VALUES * torch.arange(PAIR_FEATURES, device=text.device))
+        described = self.features(features + VALUES * torch.arange(features.shape[1], device=text.device))
         offset = layout.window * text.shape[1]
         between = range_max(self.between(text).flatten(0, 1), offset + layout.left, offset + layout.right)
         state = a + b + gate_a * gate_b + 3 * described + self.pooled(between)

@@ -12,6 +12,7 @@ from ddirel.models.batching import pad
 from ddirel.models.builtin import OnePassSettings
 from ddirel.models.dropout import Dropout
 from ddirel.models.encoder import Encoder
+from ddirel.models.onepass.features import pair_feature_count
 from ddirel.models.onepass.head import Layout, PairHead
 from ddirel.models.onepass.windows import Window
 from ddirel.models.protocol import Context
@@ -49,7 +50,7 @@ class Network(nn.Module):
         self.types = nn.Embedding.from_pretrained(torch.stack(start), freeze=False)  # type: ignore[no-untyped-call]
         self.knowledge = nn.Linear(context.knowledge.dim, encoder.width, bias=False) if context.knowledge.dim else None
         self.dropout = Dropout(settings.dropout)
-        self.head = PairHead(encoder.width, len(schema.outcomes), settings.dropout)
+        self.head = PairHead(encoder.width, pair_feature_count(schema), len(schema.outcomes), settings.dropout)
 
     def collate(self, windows: Sequence[Window], knowledge: Sequence[Floats]) -> Batch:
         """`knowledge` has the features of each document's mentions."""

@@ -8,7 +8,7 @@ from tokenizers import Encoding
 
 from ddirel.candidates import Candidates, Ints
 from ddirel.models.encoder import Tokenizer
-from ddirel.models.onepass.features import mention_features, pair_features
+from ddirel.models.onepass.features import entity_features, mention_features, pair_features
 from ddirel.sentences import sentence_numbers
 
 
@@ -41,6 +41,8 @@ def make_windows(documents: Sequence[Candidates], tokenizer: Tokenizer, size: in
         content = np.cumsum(tokenizer.is_content[tokens].astype(np.int64))
         sentences = sentence_numbers(candidates.document, mentions)
         of_pairs = pair_features(mentions, pairs, markers, content[markers], sentences)
+        if candidates.schema.scope == "document":
+            of_pairs = np.hstack([of_pairs, entity_features(mentions, pairs, candidates.groups[rows], sentences)])
         for kept, chosen in _cut(len(tokens), markers[pairs], size):
             inside = np.flatnonzero(np.isin(markers, kept))
             windows.append(
