@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import gzip
-import io
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +16,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from ontoembed import InputError
+from ontoembed.support.decoding import decoded
 
 HEAD_BYTES = 1 << 14
 
@@ -53,15 +53,9 @@ class File:
         except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
             raise InputError(f"{self} is truncated or damaged ({error}). Download it again.") from error
 
-    @contextmanager
-    def text(self, newline: str | None = None) -> Iterator[IO[str]]:
+    def text(self, newline: str | None = None) -> AbstractContextManager[IO[str]]:
         """The content as UTF-8. `newline` is as for `open`."""
-        try:
-            with self.binary() as stream:
-                yield io.TextIOWrapper(stream, encoding="utf-8-sig", newline=newline)
-        except UnicodeDecodeError as error:
-            near = error.object[max(error.start - 30, 0) : error.end + 10]
-            raise InputError(f"{self} is not UTF-8 text, near {near!r}. Save it as UTF-8.") from error
+        return decoded(self.binary(), str(self), newline=newline)
 
     def content(self) -> str:
         """The whole text, with its line ends as they are."""

@@ -7,13 +7,14 @@ import lzma
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from ontoembed.readers import delimited
+from ontoembed.support.decoding import decoded
 from ontoembed.support.errors import InputError
 from ontoembed.support.progress import progress
 
@@ -69,15 +70,9 @@ class Source:
             yield io.BufferedReader(_Metered(stream, str(self), size, position, shown), 1 << 18)
             self._read_whole |= position() == size
 
-    @contextmanager
-    def text(self, errors: str = "strict") -> Iterator[IO[str]]:
+    def text(self, errors: str = "strict") -> AbstractContextManager[IO[str]]:
         """The content as UTF-8, with every kind of line end as a line feed."""
-        try:
-            with self.binary() as stream:
-                yield io.TextIOWrapper(stream, encoding="utf-8-sig", errors=errors)
-        except UnicodeDecodeError as error:
-            near = error.object[max(error.start - 30, 0) : error.end + 10]
-            raise InputError(f"{self} is not UTF-8 text, near {near!r}. Save it as UTF-8.") from error
+        return decoded(self.binary(), str(self), errors=errors)
 
     def lines(self) -> list[str]:
         """The lines that are not blank, stripped: for lists of ids or names."""
