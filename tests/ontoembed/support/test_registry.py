@@ -57,12 +57,12 @@ def test_a_plugin_adds_a_reader_a_method_and_an_exporter_while_it_is_plugged(obo
     assert "fill" not in hooks.methods()
 
 
-def test_a_name_in_use_and_a_failing_plugin_are_named_and_break_nothing(cli):
+def test_a_name_in_use_and_a_failing_plugin_are_named_and_break_nothing(cli, caplog):
     with ontoembed.plugged(Broken(), Plugin()):
         result = cli("plugins")
         assert hooks.methods()["oliv"].fit != fill
-    assert "'Broken' failed to load" in result.stderr
-    assert "'Plugin' gives 'oliv', which built-in already gives" in result.stderr
+    assert "'Broken' failed to load" in caplog.text
+    assert "'Plugin' gives 'oliv', which built-in already gives" in caplog.text
     assert ["method", "fill", "Plugin", "All", "alike"] in [line.split() for line in result.stdout.splitlines()]
 
 

@@ -1,3 +1,4 @@
+from .candidates import Candidates as Candidates
 from .corpora import download_corpus as download_corpus
 from .demo import demo_corpus as demo_corpus
 from .document import Document as Document
@@ -10,13 +11,26 @@ from .experiments.running import experiment as experiment
 from .extractor import Extractor as Extractor
 from .extractor import load as load
 from .formats.corpus import read_corpus as read_corpus
+from .formats.file import File as File
 from .formats.writing import write_corpus as write_corpus
 from .hooks import Format as Format
 from .hooks import KnowledgeSource as KnowledgeSource
 from .hooks import Model as Model
 from .hooks import hookimpl as hookimpl
 from .hooks import plugged as plugged
+from .knowledge.combined import Knowledge as Knowledge
+from .knowledge.protocol import Source as Source
+from .models.protocol import Classifier as Classifier
+from .models.protocol import Context as Context
+from .models.protocol import Task as Task
 from .schema import Schema as Schema
+from .support import Error as Error
+from .support import InputError as InputError
+from .support import NotFoundError as NotFoundError
+from .support import OutputError as OutputError
+from .support import ResourceError as ResourceError
+from .support import SettingError as SettingError
+from .support import setting as setting
 from .training import train as train
 
 __version__: str

@@ -37,7 +37,7 @@ class KnowledgeSource:
     name: str
     summary: str
     open: Code
-    """(argument, {option: [values]}) -> ddirel.knowledge.protocol.Source"""
+    """(argument, {option: [values]}) -> ddirel.Source"""
     load: Code
     """(Path) -> Source, from the folder that its `save` filled."""
 
@@ -49,22 +49,22 @@ class Model:
     name: str
     summary: str
     classifier: Code
-    """A class that follows ddirel.models.protocol.Classifier."""
+    """A class that follows ddirel.Classifier."""
     settings: type = NoSettings
 
 
 class Hooks:
     @hookspec
-    def ddirel_formats(self) -> list[Format]:  # type: ignore[empty-body]
-        """The formats that a plugin reads or writes."""
+    def ddirel_models(self) -> list[Model]:  # type: ignore[empty-body]
+        """The relation models that a plugin gives."""
 
     @hookspec
     def ddirel_knowledge_sources(self) -> list[KnowledgeSource]:  # type: ignore[empty-body]
         """The knowledge sources that a plugin gives."""
 
     @hookspec
-    def ddirel_models(self) -> list[Model]:  # type: ignore[empty-body]
-        """The relation models that a plugin gives."""
+    def ddirel_formats(self) -> list[Format]:  # type: ignore[empty-body]
+        """The formats that a plugin reads or writes."""
 
 
 registry = Registry(

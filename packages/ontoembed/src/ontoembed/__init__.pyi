@@ -14,6 +14,7 @@ from .hooks import Exporter as Exporter
 from .hooks import Method as Method
 from .hooks import Reader as Reader
 from .hooks import hookimpl as hookimpl
+from .hooks import method_settings as method_settings
 from .hooks import plugged as plugged
 from .identity import identity_matrix as identity_matrix
 from .matching.finding import Match as Match
@@ -22,6 +23,7 @@ from .matching.matcher import Matcher as Matcher
 from .methods.training import train as train
 from .ontology.draft import Draft as Draft
 from .ontology.model import Ontology as Ontology
+from .readers.builtin import reader_settings as reader_settings
 from .readers.loading import load_ontology as load_ontology
 from .readers.source import Source as Source
 from .support.errors import Error as Error

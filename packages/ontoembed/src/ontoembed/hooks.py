@@ -77,5 +77,10 @@ def methods() -> dict[str, Method]:
     return registry.all("ontoembed_methods")
 
 
+def method_settings() -> dict[str, type]:
+    """The settings dataclass of every method, by its name."""
+    return {name: method.settings for name, method in methods().items()}
+
+
 def exporters() -> dict[str, Exporter]:
     return registry.all("ontoembed_exporters")

@@ -13,12 +13,10 @@ import click
 import numpy as np
 
 import ontoembed
-import ontoembed.hooks
 from ddirel.candidates import Floats
 from ddirel.document import Mention
 from ddirel.provenance import code_digest, digest, files_digest
 from ontoembed import Embedding, InputError, Ontology, OutputError, SettingError
-from ontoembed.readers.builtin import reader_settings
 from ontoembed.support.downloads import cache_folder
 from ontoembed.support.settings import kind_of, names_of
 
@@ -131,14 +129,14 @@ def open_random(argument: str, options: Options) -> EmbeddedOntology:
 def _read(argument: str, options: Options) -> tuple[Ontology, dict[str, Any], str]:
     """The ontology, the options that are not for its readers, and a hash of all that was read, imports included."""
     settings = {name: _typed(name, values) for name, values in options.items() if name != "with"}
-    of_readers = {name for own in reader_settings().values() for name in names_of(own)}
+    of_readers = {name for own in ontoembed.reader_settings().values() for name in names_of(own)}
     reading = {name: settings.pop(name) for name in of_readers & settings.keys()}
     ontology = ontoembed.load_ontology(*map(os.path.expanduser, (argument, *options.get("with", ()))), **reading)
     return ontology, settings, digest(ontology.info["sources"], reading)
 
 
 def _settings_classes() -> list[type]:
-    return [*reader_settings().values(), *(method.settings for method in ontoembed.hooks.methods().values())]
+    return [*ontoembed.reader_settings().values(), *ontoembed.method_settings().values()]
 
 
 def _typed(name: str, values: Sequence[str]) -> Any:
