@@ -95,7 +95,7 @@ def test_a_context_elsewhere_is_not_fetched(read, server):
 
 
 def test_expansion_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(source, "ALWAYS_ALLOWED_BYTES", 1 << 20)
+    monkeypatch.setattr("ontoembed.support.unpacking.ALWAYS_ALLOWED_BYTES", 1 << 20)
     with pytest.raises(InputError, match="expands"):
         read(gzip.compress(b"[Term]\nid: A:1\n" + b"\n" * (20 << 20)))
 

@@ -1,30 +1,23 @@
 """One input of a reader: a file, which may be compressed, or a folder or zip of files."""
 
 import hashlib
-import importlib
-import io
-import lzma
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO
 
 from ontoembed.readers import delimited
-from ontoembed.support.decoding import decoded
+from ontoembed.support.decoding import decoded, xml_root
 from ontoembed.support.errors import InputError
 from ontoembed.support.progress import progress
+from ontoembed.support.unpacking import damage_reported, unpacked, unzipped
 
 HEAD_BYTES = 1 << 18
 MAX_BYTES = 64 << 30
-MAX_EXPANSION = 300
-"""How many times its size a compressed file may grow, once it is past `ALWAYS_ALLOWED_BYTES`."""
-ALWAYS_ALLOWED_BYTES = 64 << 20
 _PROGRESS_FROM_BYTES = 32 << 20
-_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh9": "bz2", b"\xfd7zXZ": "lzma"}
 
 
 @dataclass(eq=False)
@@ -48,7 +41,7 @@ class Source:
         if self.path.is_dir():
             paths = [path for path in sorted(self.path.iterdir()) if path.is_file() or path.is_dir()]
             return [Source(path) for path in paths if not path.name.startswith(".")]
-        with self._damage_reported(), self.path.open("rb") as file:
+        with damage_reported(self), self.path.open("rb") as file:
             if self.member or file.read(4) != b"PK\x03\x04":
                 return []
             members = [Source(self.path, name) for name in sorted(zipfile.ZipFile(file).namelist()) if name[-1] != "/"]
@@ -57,18 +50,21 @@ class Source:
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
         """The content, decompressed. A zip of one file stands for that file."""
-        size = self.path.stat().st_size
-        with self._damage_reported(), ExitStack() as stack:
-            stream: Any = stack.enter_context(self.path.open("rb"))
+        size, taken = self.path.stat().st_size, 0
+        with damage_reported(self), self.path.open("rb") as file, ExitStack() as stack:
             shown = stack.enter_context(progress(f"Reading {self.name}", size)) if size > _PROGRESS_FROM_BYTES else None
-            position = stream.tell
-            if member := self.member or (self.files[0].member if len(self.files) == 1 else ""):
-                stream = _unzipped(stream, member)
-            for magic, module in _COMPRESSIONS.items():
-                if stream.peek(8).startswith(magic):
-                    stream = importlib.import_module(module).open(stream)
-            yield io.BufferedReader(_Metered(stream, str(self), size, position, shown), 1 << 18)
-            self._read_whole |= position() == size
+
+            def watch(given: int) -> None:
+                nonlocal taken
+                if max(size, given) > MAX_BYTES:
+                    raise InputError(f"{self} is over the limit of {MAX_BYTES >> 30} GB. Give a part of it.")
+                before, taken = taken, file.tell()
+                if shown:
+                    shown(taken - before)
+
+            member = self.member or (self.files[0].member if len(self.files) == 1 else "")
+            yield unpacked(unzipped(zipfile.ZipFile(file), member) if member else file, str(self), file.tell, watch)
+            self._read_whole |= file.tell() == size
 
     def text(self, errors: str = "strict") -> AbstractContextManager[IO[str]]:
         """The content as UTF-8, with every kind of line end as a line feed."""
@@ -98,6 +94,11 @@ class Source:
         with self.binary() as stream:
             return stream.read(HEAD_BYTES).decode("utf-8-sig", "replace")
 
+    @property
+    def root(self) -> str:
+        """The name of the first element; empty if this is not XML."""
+        return xml_root(self.head)
+
     def sha256(self) -> str:
         """Of a file; for a folder, of the files in it that have been read."""
         digest = hashlib.sha256()
@@ -110,47 +111,3 @@ class Source:
         if self.path.is_dir():
             return [path for file in vars(self).get("files", ()) for path in file._paths_read()]
         return [self.path] if self._read_whole else []
-
-    @contextmanager
-    def _damage_reported(self) -> Iterator[None]:
-        try:
-            yield
-        except (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, OSError) as error:
-            if isinstance(error, OSError) and error.errno:  # gzip and bz2 report damage without a number
-                raise
-            raise InputError(f"{self} is truncated or damaged ({error}). Download it again.") from error
-
-
-def _unzipped(file: IO[bytes], member: str) -> IO[bytes]:
-    try:
-        return zipfile.ZipFile(file).open(member)
-    except RuntimeError as error:  # a password, or a method that Python lacks
-        raise InputError(f"{file.name} cannot be opened: {error}. Unpack it first.") from error
-
-
-class _Metered(io.RawIOBase):
-    """Counts what is read, for the limits and for progress."""
-
-    def __init__(
-        self, stream: Any, name: str, size: int, position: Callable[[], int], advance: Callable[[float], None] | None
-    ) -> None:
-        self._stream, self._name, self._size, self._position, self._advance = stream, name, size, position, advance
-        self._given = self._taken = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        count: int = self._stream.readinto(buffer)
-        self._given += count
-        before, self._taken = self._taken, self._position()
-        if max(self._size, self._given) > MAX_BYTES:
-            raise InputError(f"{self._name} is over the limit of {MAX_BYTES >> 30} GB. Give a part of it.")
-        if self._given > max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * self._taken):
-            raise InputError(
-                f"{self._name} expands to over {MAX_EXPANSION} times its size, the limit for compressed files. "
-                "If it is an ontology, unpack it first."
-            )
-        if self._advance:
-            self._advance(self._taken - before)
-        return count

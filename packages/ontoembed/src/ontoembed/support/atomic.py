@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -23,6 +23,19 @@ def check_writable(target: StrPath, *, folder: bool = False) -> None:
         tempfile.TemporaryDirectory(dir=next(above for above in path.resolve().parents if above.exists())).cleanup()
     except OSError as error:
         raise _unwritable(path, error) from error
+
+
+def check_apart(target: StrPath, inputs: Iterable[StrPath]) -> None:
+    """Refuse to write a result over one of the files that are read, or over a file in one of the folders."""
+    if not os.path.isfile(target):  # noqa: PTH113 (any text may be here)
+        return
+    places = [Path(target), *Path(target).resolve().parents]
+    for name in filter(os.path.exists, inputs):
+        if any(place.samefile(name) for place in places):
+            where = f", in the folder {name}" if Path(name).is_dir() else ""
+            raise OutputError(
+                f"{target} is also an input{where}, and would be lost. Choose another name for the result."
+            )
 
 
 @contextmanager

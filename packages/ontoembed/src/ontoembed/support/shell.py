@@ -1,6 +1,7 @@
 """The command group that both programs use."""
 
 import gc
+import gzip
 import importlib
 import io
 import logging
@@ -15,10 +16,11 @@ from typing import Any, TextIO
 
 import click
 
-from ontoembed.support.atomic import StrPath, atomic_file
-from ontoembed.support.errors import Error, OutputError
+from ontoembed.support.atomic import StrPath, atomic_file, check_apart
+from ontoembed.support.errors import Error
 
 _OUTPUTS = ("out", "output", "report")
+_GZIP_LEVEL = 4
 
 
 class Program(click.Group):
@@ -57,7 +59,7 @@ class Program(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
         if command and not ctx.resilient_parsing:
-            _spare_inputs(command.make_context(name, list(rest), ctx, resilient_parsing=True).params)
+            _spare_inputs(command.make_context(name, list(rest), ctx, resilient_parsing=True))
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -80,26 +82,33 @@ class Program(click.Group):
         return result
 
 
-def _spare_inputs(parameters: dict[str, Any]) -> None:
+def _spare_inputs(context: click.Context) -> None:
     """Refuse to write a result over a file that the same command reads."""
-    files = [
-        (name in _OUTPUTS, value)
-        for name, given in parameters.items()
-        for value in (given if isinstance(given, tuple) else [given])
-        if isinstance(value, str | Path) and os.path.isfile(value)  # noqa: PTH113 (any text may be here)
-    ]
-    for target in (file for written, file in files if written):
-        if any(Path(target).samefile(file) for written, file in files if not written):
-            raise OutputError(f"{target} is also an input, and would be lost. Choose another name for the result.")
+    targets: list[StrPath] = []
+    inputs: list[StrPath] = []
+    for parameter in context.command.params:
+        given = context.params.get(parameter.name or "")
+        for value in given if isinstance(given, tuple) else [given]:
+            if isinstance(value, str | Path) and parameter.name in _OUTPUTS:
+                targets.append(value)
+            # The value of an option, such as `--format html`, may be the name of a folder by chance.
+            elif isinstance(value, str | Path) and (isinstance(parameter, click.Argument) or not os.path.isdir(value)):  # noqa: PTH112
+                inputs.append(value)
+    for target in targets:
+        check_apart(target, inputs)
 
 
 @contextmanager
 def output(path: StrPath | None) -> Iterator[TextIO]:
-    """Standard output, or a UTF-8 file that appears whole or not at all."""
+    """Standard output, or a UTF-8 file that appears whole or not at all. It is gzipped if its name ends in .gz."""
     if path is None or path == "-":
         yield sys.stdout
-    else:
-        with atomic_file(path) as staged, staged.open("w", encoding="utf-8", newline="") as file:
+        return
+    with atomic_file(path) as staged:
+        # Without the time in its header, the same content gives the same file.
+        packed = Path(path).suffix == ".gz"
+        binary = gzip.GzipFile(staged, "wb", _GZIP_LEVEL, mtime=0) if packed else staged.open("wb")
+        with io.TextIOWrapper(binary, encoding="utf-8", newline="") as file:
             yield file
 
 
