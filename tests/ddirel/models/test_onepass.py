@@ -43,7 +43,8 @@ def test_every_pair_gets_one_window_with_both_its_markers(annotate, tokenizer, g
 def test_range_max_equals_a_brute_force(ranges):
     rows = torch.randn(40, 3, generator=torch.Generator().manual_seed(0))
     expected = torch.stack([rows[first : last + 1].amax(0) for first, last in ranges])
-    assert torch.equal(range_max(rows, *torch.tensor(ranges).T), expected)
+    longest = max(last - first + 1 for first, last in ranges)
+    assert torch.equal(range_max(rows, *torch.tensor(ranges).T, longest), expected)
 
 
 def test_entity_features_count_places_rivals_and_meetings(annotate):

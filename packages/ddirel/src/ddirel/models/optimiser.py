@@ -33,8 +33,9 @@ class Optimiser:
         """Apply and clear the network's gradients. `progress` runs from 0 to 1 over the training."""
         for group in self._adam.param_groups:
             group["lr"] = group["peak"] * min(progress / _WARM_UP + 0.01, (1 - progress) / (1 - _WARM_UP))
-        for gradient, parameter in zip(self._gradients, self._live, strict=True):
-            gradient.zero_() if parameter.grad is None else gradient.copy_(parameter.grad)
+        # Whole lists at once: on a GPU, a call for each tensor would cost more than the copying.
+        torch._foreach_copy_(self._gradients, [torch.zeros_like(p) if p.grad is None else p.grad for p in self._live])
+        for parameter in self._live:
             parameter.grad = None
         nn.utils.clip_grad_norm_(self.weights, 1.0, foreach=True)
         self._adam.step()
@@ -48,12 +49,10 @@ class Optimiser:
     @torch.no_grad()
     def use(self, weights: Sequence[Tensor]) -> None:
         """Put `weights`, `average` or `best` into the network."""
-        for parameter, weight in zip(self._live, weights, strict=True):
-            parameter.copy_(weight)
+        torch._foreach_copy_(list(self._live), list(weights))
 
     def keep_as_best(self) -> None:
-        for best, average in zip(self.best, self.average, strict=True):
-            best.copy_(average)
+        torch._foreach_copy_(self.best, self.average)
 
     def state(self) -> dict[str, Tensor]:
         """Every tensor that resuming needs. To restore them, copy into them."""

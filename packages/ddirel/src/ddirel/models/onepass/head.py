@@ -1,29 +1,46 @@
 """Scores all pairs of a batch from one encoding of its text."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ddirel.candidates import Ints
 from ddirel.models.dropout import Dropout
+from ddirel.models.hardware import send
 from ddirel.models.onepass.features import VALUES
 
 _WIDTH = 192
 _READINGS = 2
 _HEADS = 8
-_OFFSETS = torch.tensor([-16, -8, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 17])
+_OFFSETS = (-16, -8, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 17)
 """Where the buckets of a token's distance from a mention start."""
 _GAIN = 20.0
 """The biases are stored divided by this, as they must move by several units within a few hundred steps."""
 _MASKED = -1e4
 
 
-class Layout(NamedTuple):
-    """Where each pair is: its window (in ascending order) and the positions of its two markers."""
+class Pairs(NamedTuple):
+    """Pairs that are scored together. All that sets a shape is a plain number, so that nothing waits for a GPU."""
 
-    window: Tensor
-    left: Tensor
+    windows: slice  # those of the batch that the pairs lie in
+    slots: int  # the most pairs in one window
+    longest: int  # the most tokens from one marker to the other, both included
+    markers: Tensor  # (pairs, 2)
+    features: Tensor  # (pairs, features)
+    window: Tensor  # (pairs) counted from the first of `windows`
+    slot: Tensor  # (pairs) the number of a pair within its window
+    left: Tensor  # (pairs) the position of the earlier marker
     right: Tensor
+
+    @classmethod
+    def of(cls, markers: Ints, features: Ints, window: Ints, positions: Ints, device: torch.device) -> Self:
+        """`window` has each pair's window, in ascending order, and `positions` those of its two markers."""
+        slot = np.arange(len(window)) - np.searchsorted(window, window)
+        left, right = positions.min(axis=1), positions.max(axis=1)
+        tensors = (send(array, device) for array in (markers, features, window - window[0], slot, left, right))
+        return cls(slice(window[0], window[-1] + 1), int(slot.max()) + 1, int((right - left).max()) + 1, *tensors)
 
 
 class Reading(nn.Module):
@@ -52,29 +69,27 @@ class Reading(nn.Module):
         )
         self.bias = nn.Parameter(bias / _GAIN)
 
-    def forward(self, state: Tensor, text: Tensor, padding: Tensor, layout: Layout) -> Tensor:
+    def forward(self, state: Tensor, text: Tensor, padding: Tensor, buckets: Tensor, pairs: Pairs) -> Tensor:
         windows, length, _ = text.shape
         keys, values = self.memory(text).view(windows, length, 2, _HEADS, -1).permute(2, 0, 3, 1, 4)
         query = self.query(state).view(len(state), _HEADS, -1)
 
         # The two matrix products run on a grid of (windows, slots); all else on the pairs alone.
-        slot = torch.arange(len(state), device=text.device) - torch.searchsorted(layout.window, layout.window)
-        slots = int(slot.max()) + 1
-        place = layout.window * slots + slot
+        slots = pairs.slots
+        place = pairs.window * slots + pairs.slot
 
         def on_grid(x: Tensor) -> Tensor:
             grid = x.new_zeros(windows * slots, *x.shape[1:]).index_copy(0, place, x)
             return grid.view(windows, slots, *x.shape[1:]).transpose(1, 2)
 
         def off_grid(x: Tensor) -> Tensor:
-            return x.transpose(1, 2)[layout.window, slot]
+            return x.transpose(1, 2)[pairs.window, pairs.slot]
 
-        buckets = torch.bucketize(torch.arange(1 - length, length), _OFFSETS, right=True).to(text.device)
         # Row r holds the biases (heads, tokens) for a mention at position length - 1 - r.
         left, right = (self.bias[:, :, buckets] * _GAIN).unfold(2, length, 1).transpose(1, 2).contiguous()
-        bias = left.index_select(0, length - 1 - layout.left) + right.index_select(0, length - 1 - layout.right)
+        bias = left.index_select(0, length - 1 - pairs.left) + right.index_select(0, length - 1 - pairs.right)
         scores = off_grid(on_grid(query * query.shape[-1] ** -0.5) @ keys.transpose(2, 3))
-        weights = (scores + bias + padding[layout.window, None]).softmax(-1)
+        weights = (scores + bias + padding[pairs.window, None]).softmax(-1)
         state = state + self.dropout(self.output(off_grid(on_grid(weights) @ values).flatten(1)))
         return state + self.dropout(self.think(state))  # type: ignore[no-any-return]
 
@@ -91,28 +106,28 @@ class PairHead(nn.Module):
         self.readings = nn.ModuleList(Reading(hidden, dropout) for _ in range(_READINGS))
         self.output = nn.Sequential(nn.LayerNorm(_WIDTH), Dropout(dropout), nn.Linear(_WIDTH, outcomes))
 
-    def forward(
-        self, text: Tensor, mask: Tensor, mentions: Tensor, pairs: Tensor, features: Tensor, layout: Layout
-    ) -> Tensor:
-        """Logits (pairs, outcomes). `text` is (windows, tokens, hidden), and `pairs` indexes `mentions`."""
-        a, gate_a = self.first(mentions).index_select(0, pairs[:, 0]).chunk(2, -1)
-        b, gate_b = self.second(mentions).index_select(0, pairs[:, 1]).chunk(2, -1)
+    def forward(self, text: Tensor, mask: Tensor, mentions: Tensor, pairs: Pairs) -> Tensor:
+        """Logits (pairs, outcomes). `text` is (windows, tokens, hidden), and `mentions` has a row for each marker."""
+        text, mask, features, length = text[pairs.windows], mask[pairs.windows], pairs.features, text.shape[1]
+        a, gate_a = self.first(mentions).index_select(0, pairs.markers[:, 0]).chunk(2, -1)
+        b, gate_b = self.second(mentions).index_select(0, pairs.markers[:, 1]).chunk(2, -1)
         described = self.features(features + VALUES * torch.arange(features.shape[1], device=text.device))
-        offset = layout.window * text.shape[1]
-        between = range_max(self.between(text).flatten(0, 1), offset + layout.left, offset + layout.right)
+        offset = pairs.window * length
+        between = range_max(self.between(text).flatten(0, 1), offset + pairs.left, offset + pairs.right, pairs.longest)
         state = a + b + gate_a * gate_b + 3 * described + self.pooled(between)
         padding = (~mask).to(text.dtype) * _MASKED
+        buckets = send(np.searchsorted(_OFFSETS, np.arange(1 - length, length), side="right"), text.device)
         for reading in self.readings:
-            state = reading(state, text, padding, layout)
+            state = reading(state, text, padding, buckets, pairs)
         logits: Tensor = self.output(state)
         return logits.float()
 
 
-def range_max(rows: Tensor, first: Tensor, last: Tensor) -> Tensor:
+def range_max(rows: Tensor, first: Tensor, last: Tensor, longest: int) -> Tensor:
     """The maximum over each inclusive range of rows, from two overlapping runs whose length is a power of two."""
     level = torch.frexp((last - first + 1).float()).exponent.long() - 1
     runs = [rows]
-    for step in range(int(level.max())):
+    for step in range(longest.bit_length() - 1):
         runs.append(torch.maximum(runs[-1], runs[-1].roll(-(2**step), 0)))
     table, base = torch.cat(runs), level * len(rows)
     return torch.maximum(table.index_select(0, base + first), table.index_select(0, base + last + 1 - 2**level))

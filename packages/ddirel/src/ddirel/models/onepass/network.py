@@ -12,8 +12,9 @@ from ddirel.models.batching import pad
 from ddirel.models.builtin import OnePassSettings
 from ddirel.models.dropout import Dropout
 from ddirel.models.encoder import Encoder
+from ddirel.models.hardware import send
 from ddirel.models.onepass.features import pair_feature_count
-from ddirel.models.onepass.head import Layout, PairHead
+from ddirel.models.onepass.head import PairHead, Pairs
 from ddirel.models.onepass.windows import Window
 from ddirel.models.protocol import Context
 
@@ -30,8 +31,7 @@ class Batch(NamedTuple):
     marker_position: Tensor  # (markers)
     marker_features: Tensor  # (markers, features)
     knowledge: Tensor  # (markers, the knowledge's dim)
-    pairs: Tensor  # (pairs, 2) indices of markers
-    pair_features: Tensor  # (pairs, features)
+    pairs: list[Pairs]  # in parts, which bound the memory
 
 
 class Network(nn.Module):
@@ -54,30 +54,32 @@ class Network(nn.Module):
 
     def collate(self, windows: Sequence[Window], knowledge: Sequence[Floats]) -> Batch:
         """`knowledge` has the features of each document's mentions."""
-        counts = [len(window.markers) for window in windows]
-        arrays = (
-            pad([window.tokens for window in windows], -1),
-            np.repeat(np.arange(len(windows)), counts),
-            np.concatenate([window.markers for window in windows]),
-            np.concatenate([window.marker_features for window in windows]),
-            np.concatenate([knowledge[window.document][window.mentions] for window in windows]),
-            np.concatenate([w.pairs + first for w, first in zip(windows, np.cumsum([0, *counts]), strict=False)]),
-            np.concatenate([window.pair_features for window in windows]),
+        device, counts = self.types.weight.device, [len(window.markers) for window in windows]
+        owners, positions = np.repeat(np.arange(len(windows)), counts), np.concatenate([w.markers for w in windows])
+        pairs = np.concatenate([w.pairs + first for w, first in zip(windows, np.cumsum([0, *counts]), strict=False)])
+        features = np.concatenate([window.pair_features for window in windows])
+        parts = (slice(start, start + _PAIRS_AT_ONCE) for start in range(0, len(pairs), _PAIRS_AT_ONCE))
+        return Batch(
+            send(pad([window.tokens for window in windows], -1), device),
+            send(owners, device),
+            send(positions, device),
+            send(np.concatenate([window.marker_features for window in windows]), device),
+            send(np.concatenate([knowledge[window.document][window.mentions] for window in windows]), device),
+            [Pairs.of(pairs[x], features[x], owners[pairs[x, 0]], positions[pairs[x]], device) for x in parts],
         )
-        return Batch(*(torch.from_numpy(array).to(self.types.weight.device) for array in arrays))
 
     def embed(self, batch: Batch) -> Tensor:
         """The encoder's input."""
         tokens, tokenizer = batch.tokens.clamp(min=0), self.encoder.tokenizer
         if self.training:
-            dropped = torch.from_numpy(tokenizer.is_content)[tokens.cpu()] & (torch.rand(tokens.shape) < _WORD_DROPOUT)
-            tokens = tokens.masked_fill(dropped.to(tokens.device), tokenizer.marker)
+            drawn = torch.rand(tokens.shape, device=tokens.device) < _WORD_DROPOUT
+            tokens = tokens.masked_fill(send(tokenizer.is_content, tokens.device)[tokens] & drawn, tokenizer.marker)
         markers = self.types(batch.marker_features[:, 0]) + self.repeats(batch.marker_features[:, 1])
         inputs: Tensor = self.encoder.words(tokens)
         return inputs.index_put((batch.marker_window, batch.marker_position), markers)
 
     def forward(self, batch: Batch, inputs: Tensor) -> Tensor:
-        """Logits (pairs, outcomes), computed in bounded memory."""
+        """Logits (pairs, outcomes)."""
         mask = batch.tokens >= 0
         text = self.dropout(self.encoder(inputs, mask))
         mentions = text[batch.marker_window, batch.marker_position]
@@ -86,12 +88,4 @@ class Network(nn.Module):
             if self.training:
                 known = known * (torch.rand(len(known), 1, device=known.device) >= _KNOWLEDGE_DROPOUT)
             mentions = mentions + _KNOWLEDGE_GAIN * self.knowledge(known)
-        logits = []
-        for pairs, features in zip(
-            torch.split(batch.pairs, _PAIRS_AT_ONCE), torch.split(batch.pair_features, _PAIRS_AT_ONCE), strict=True
-        ):
-            window = batch.marker_window[pairs[:, 0]]
-            used = slice(int(window[0]), int(window[-1]) + 1)
-            layout = Layout(window - used.start, *batch.marker_position[pairs].aminmax(dim=1))
-            logits.append(self.head(text[used], mask[used], mentions, pairs, features, layout))
-        return torch.cat(logits)
+        return torch.cat([self.head(text, mask, mentions, pairs) for pairs in batch.pairs])

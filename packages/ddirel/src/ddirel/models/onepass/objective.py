@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from ddirel.candidates import Candidates, Floats, Ints
+from ddirel.models.hardware import send
 from ddirel.models.onepass.windows import Window
 
 # Limits on one example, which bound the memory of a step whatever the document.
@@ -49,7 +50,7 @@ def loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
     """The weighted sum of cross-entropies, with pairs pooled into decisions as `Candidates.pool` does."""
     firsts = np.cumsum([0, *(len(example.targets) for example in examples)])
     parts = [(x.groups + first, x.targets, x.weights) for x, first in zip(examples, firsts, strict=False)]
-    groups, targets, weights = (torch.from_numpy(np.concatenate(x)).to(logits.device) for x in zip(*parts, strict=True))
+    groups, targets, weights = (send(np.concatenate(x), logits.device) for x in zip(*parts, strict=True))
     odds = (logits[:, 1:] - logits[:, :1]).double().clamp(-300, 300).exp()
     pooled = odds.new_zeros(len(targets), odds.shape[1]).index_add(0, groups, odds).log()
     entropies = torch.nn.functional.cross_entropy(torch.nn.functional.pad(pooled, (1, 0)), targets, reduction="none")
