@@ -1,3 +1,8 @@
+import bz2
+import gzip
+import lzma
+import zipfile
+
 import pytest
 
 from ddirel import read_corpus
@@ -7,6 +12,7 @@ TITLE, ABSTRACT = "Aspirin, again", 'It is "safe". CO2 rose.'
 FILES = {
     "a.csv": '\ufeffPMID,Title,Abstract\r\n\r\n007,"Aspirin, again","It is ""safe"". CO2 rose."\r\n',
     "b.csv": 'pmid;title;abstract\n007;Aspirin, again;It is "safe". CO2 rose.\n;;\n',
+    "titled.csv": f'Found, May\n"3, 1"\n,,\npmid,title,abstract\n007, "{TITLE}",{ABSTRACT}\npmid,title,abstract',
     "a.tsv": f"id\ttitle\tabstract\n007\t{TITLE}\t{ABSTRACT}\n",
     "a.jsonl": '{"pmid": "007", "title": "Aspirin, again", "abstract": "It is \\"safe\\". CO2 rose."}\n\n',
     "a.nbib": f'\nPMID- 007\nTI  - {TITLE}\nAB  - It is "safe".\n      CO2 rose.\nAU  - Someone\n      Else\n',
@@ -58,3 +64,31 @@ def test_a_faulty_record_is_reported_and_the_rest_goes_on(write, name, content):
 def test_text_in_another_encoding_is_refused(write):
     with pytest.raises(InputError, match="Save it as UTF-8"):
         list(read_corpus(write("a.txt", "5 µg".encode("latin-1"))))
+
+
+def test_a_row_that_holds_the_name_of_a_column_is_not_the_header(write):
+    with pytest.raises(InputError, match=r"line 2 has no column text.*'section', 'body'"):
+        list(read_corpus(write("a.csv", "Export\nsection,body\nabstract,One.\ntitle,Two.\n")))
+
+
+@pytest.mark.parametrize(("name", "module"), [("a.csv", gzip), ("a.csv.bz2", bz2), ("a.CSV.XZ", lzma)])
+def test_compression_is_known_by_content(write, name, module):
+    assert [d.id for d in read_corpus(write(name, module.compress(b"text\nOne.\n")))] == ["a:1"]
+    assert [d.text for d in read_corpus(write("unpacked.txt.gz", "One."))] == ["One."]
+
+
+def test_expansion_past_the_limit_is_refused(write, tmp_path, monkeypatch):
+    monkeypatch.setattr("ontoembed.support.unpacking.ALWAYS_ALLOWED_BYTES", 1 << 18)
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.txt", b"a" * (4 << 20))
+    for path in (write("a.txt.gz", gzip.compress(b"a" * (8 << 20))), tmp_path / "a.zip"):
+        with pytest.raises(InputError, match="expands"):
+            list(read_corpus(path))
+
+
+def test_linked_folders_are_read_once(write, tmp_path):
+    write("elsewhere/a.txt", "One.")
+    folder = write("corpus/b.txt", "Two.").parent
+    (folder / "more").symlink_to(tmp_path / "elsewhere")
+    (folder / "itself").symlink_to(folder)
+    assert [document.id for document in read_corpus(folder)] == ["b", "a"]

@@ -1,10 +1,11 @@
 import csv
+import gzip
 import shutil
 from dataclasses import replace
 
 import pytest
 
-from ddirel import write_corpus
+from ddirel import Relation, read_corpus, write_corpus
 
 
 @pytest.fixture
@@ -42,6 +43,29 @@ def test_the_summary_merges_synonyms_and_both_orders(results, tmp_path):
         "0.9",
         "1",
     ]
+
+
+def test_predictions_saved_as_documents_keep_their_probability_evidence_and_symmetry(results, annotate, tmp_path):
+    document = annotate("4", "[a|drug|A] [b|drug|B]. Also [b|drug|B] with [a|drug|A].")
+    results.append(
+        replace(document, relations=(Relation("R1", "x", *document.entities, 0.5, document.mentions[:1:-1]),))
+    )
+    write_corpus(results, tmp_path / "saved.jsonl.gz", "documents")
+    assert gzip.decompress((tmp_path / "saved.jsonl.gz").read_bytes()).count(b"\n") == 4
+    assert [d.relations for d in read_corpus(tmp_path / "saved.jsonl.gz")] == [d.relations for d in results]
+
+
+def test_the_evidence_in_a_text_without_full_stops_is_bounded(annotate, tmp_path):
+    document = annotate("d", f"{'word ' * 1000}[a] [b]{' word' * 1000}", ("x", 0, 1))
+    [row] = rows([document], tmp_path / "out.tsv", None)
+    assert row["sentence"] == f"{'word ' * 200}a b{' word' * 200}"
+
+
+def test_a_page_says_if_it_leaves_pairs_out(results, tmp_path, monkeypatch):
+    monkeypatch.setattr("ddirel.formats.page.MOST_PAIRS", 1)
+    write_corpus(results, tmp_path / "out.html")
+    page = (tmp_path / "out.html").read_text("utf-8")
+    assert (page.count("<details"), "Zeta" in page, "1 best attested of 2 pairs" in page) == (1, True, True)
 
 
 def test_semeval_lists_every_pair_of_a_sentence(annotate, tmp_path):

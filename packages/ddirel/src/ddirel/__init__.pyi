@@ -23,6 +23,7 @@ from .knowledge.protocol import Source as Source
 from .models.protocol import Classifier as Classifier
 from .models.protocol import Context as Context
 from .models.protocol import Task as Task
+from .jobs.prediction import predict as predict
 from .schema import Schema as Schema
 from .support import Error as Error
 from .support import InputError as InputError

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ddirel.card import DEMONSTRATION_NOTICE
 from ddirel.document import Document
 from ddirel.examples import annotated
-from ddirel.extractor import Extractor, load
+from ddirel.extractor import Extractor, check_use, load
 from ddirel.formats.corpus import Corpus
 from ddirel.preparation import conform
 from ddirel.scoring import Comparison, measures, mention_counts, score
@@ -19,7 +18,10 @@ log = logging.getLogger(__name__)
 
 
 def evaluate(model: Extractor | StrPath, corpus: Corpus, part: str = "evaluation", **options: Any) -> dict[str, Any]:
-    """Score a model on a corpus: on its test part, if it has one. The options are those of `compare`."""
+    """Score a model on a corpus: on its test part, if it has one.
+
+    The options are `min_probability`, `type_map` and `find_mentions`, as for `Extractor.stream`.
+    """
     model = model if isinstance(model, Extractor) else load(model)
     return compare(model, annotated(corpus, part), **options)[0]
 
@@ -32,8 +34,7 @@ def compare(
     find_mentions: bool = False,
 ) -> tuple[dict[str, Any], list[Comparison]]:
     """The scores, and each document's annotated and predicted relations. The options are as for prediction."""
-    if model.info["corpus"]["demonstration"]:
-        log.warning(DEMONSTRATION_NOTICE)
+    check_use(model.info, min_probability)
     gold = [conform(document, model.schema, type_map) for document in documents]
     by_concept = any(r.head not in r.head.mentions for document in gold for r in document.relations or ())
     if by_concept != (model.schema.scope == "document"):
@@ -46,7 +47,7 @@ def compare(
             "too high."
         )
     if find_mentions:
-        predicted = model.predict(gold, min_probability=min_probability, find_mentions=True)
+        predicted = list(model.relate(gold, min_probability, None, find_mentions=True, on_error=None))
         extra: dict[str, Any] = {"mentions": measures(map(mention_counts, gold, predicted))}
     else:
         _, candidates, logits = zip(*model.scored(gold), strict=True)

@@ -35,6 +35,8 @@ _DOCUMENTS_AT_ONCE = 2_000
 
 @dataclass(eq=False, repr=False)
 class Extractor:
+    """A trained model, from `train` or `load`. It finds the relations in texts."""
+
     context: Context
     classifier: Classifier
     decider: Decider
@@ -73,17 +75,25 @@ class Extractor:
         `min_probability` replaces the threshold that training chose. `type_map` renames entity types. A document that
         cannot be used raises `InputError`, unless `on_error` takes it.
         """
-        if min_probability is not None and not 0 <= min_probability <= 1:
-            raise SettingError(f"min_probability must be between 0 and 1, not {min_probability}.")
-        if self.info["corpus"]["demonstration"]:
-            log.warning(DEMONSTRATION_NOTICE)
+        check_use(self.info, min_probability)
+        yield from self.relate(texts, min_probability, type_map, find_mentions, on_error)
+
+    def relate(
+        self,
+        texts: Iterable[str | Document],
+        min_probability: float | None,
+        type_map: Mapping[str, str] | None,
+        find_mentions: bool,
+        on_error: Callable[[InputError], None] | None,
+    ) -> Iterator[Document]:
+        """`stream`, for a job that has called `check_use` once for all its batches."""
         for document, candidates, logits in self.scored(self._accepted(texts, type_map, find_mentions, on_error)):
             relations = self.decider.relations(candidates, logits, min_probability)
             yield replace(document, mentions=candidates.mentions, relations=relations)
 
     def scored(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Candidates, Floats]]:
         """Each document, which conforms to the schema, with its candidates and their logits."""
-        for chunk in _chunks(iter(documents)):
+        for chunk in chunks(documents):
             candidates = self._candidates(chunk)
             self.counts["pairs"] += sum(len(own.pairs) for own in candidates)
             # The classifier gets no answers, whoever wrote it.
@@ -164,7 +174,17 @@ def load(folder: StrPath, **hardware: Any) -> Extractor:
     return Extractor(context, classifier, decider, info, open_tagger if "tagger" in manifest["files"] else None)
 
 
-def _chunks(documents: Iterator[Document]) -> Iterator[list[Document]]:
+def check_use(info: Mapping[str, Any], min_probability: float | None) -> None:
+    """Refuse an impossible threshold, and warn of a model that is only a demonstration."""
+    if min_probability is not None and not 0 <= min_probability <= 1:
+        raise SettingError(f"min_probability must be between 0 and 1, not {min_probability}.")
+    if info.get("corpus", {}).get("demonstration"):
+        log.warning(DEMONSTRATION_NOTICE)
+
+
+def chunks(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """As many documents at a time as let inputs of like length be batched, in little memory."""
+    documents = iter(documents)
     while True:
         chunk, size = [], 0
         for document in itertools.islice(documents, _DOCUMENTS_AT_ONCE):

@@ -1,19 +1,12 @@
 """What several commands declare or do alike."""
 
-import logging
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import click
 
 from ddirel import hooks
 from ddirel.formats.parts import PARTS
-from ddirel.settings import Hardware
-from ontoembed.support.errors import InputError, OutputError
-from ontoembed.support.settings import names_of
-
-log = logging.getLogger(__name__)
+from ontoembed.support import atomic
 
 
 def _type_map(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> dict[str, str]:
@@ -44,21 +37,5 @@ def reader_settings() -> dict[str, type]:
     return {name: format.settings for name, format in hooks.formats().items()}
 
 
-def take_hardware(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: options.pop(name) for name in names_of(Hardware)}
-
-
-def check_apart(inputs: Sequence[str], output: str | None) -> None:
-    if output and any(Path(output).resolve() == Path(name).resolve() for name in inputs):
-        raise OutputError(f"{output} is also an input, and would be overwritten. Choose another name.")
-
-
-class Faults:
-    """Reports faulty documents as they come, so that the rest can go on."""
-
-    def __init__(self) -> None:
-        self.count = 0
-
-    def __call__(self, error: InputError) -> None:
-        self.count += 1
-        log.warning(str(error))
+def check_apart(inputs: Sequence[str], output: str) -> None:
+    atomic.check_apart(output, inputs)

@@ -4,6 +4,7 @@ import click
 
 import ddirel
 from ddirel.cli import _shared
+from ddirel.formats.builtin import OF_RELATIONS
 from ontoembed.support.options import SettingsCommand
 
 
@@ -15,6 +16,7 @@ from ontoembed.support.options import SettingsCommand
 @_shared.output
 @_shared.part
 def command(corpora: tuple[str, ...], format: str, output: str | None, part: str | None, **options: Any) -> None:
-    """Write a corpus, or predictions that were saved as documents, in another format."""
-    _shared.check_apart(corpora, output)
-    ddirel.write_corpus(ddirel.read_corpus(corpora, part or "all", **options), output, format)
+    """Write a corpus, or predictions that were saved as documents or shards, in another format."""
+    ddirel.write_corpus(
+        ddirel.read_corpus(corpora, part or "all", related=format in OF_RELATIONS, **options), output, format
+    )

@@ -25,6 +25,8 @@ from ontoembed.support.atomic import atomic_file
 from ontoembed.support.settings import build_settings, names_of
 
 log = logging.getLogger(__name__)
+Trial = tuple[Variant, int]
+"""With its seed."""
 
 
 class Trials:
@@ -35,8 +37,9 @@ class Trials:
         self._inputs = [content_digest(training), content_digest(test)]
         self._knowledge: dict[tuple[str, ...], Knowledge] = {}
 
-    def result(self, variant: Variant, seed: int) -> dict[str, Any]:
+    def __call__(self, trial: Trial) -> dict[str, Any]:
         """The trial's result: an earlier one if nothing has changed since, and with an `error` if it fails."""
+        variant, seed = trial
         try:
             if variant.ontology not in self._knowledge:
                 self._knowledge = {variant.ontology: Knowledge.open(variant.ontology)}
@@ -51,7 +54,7 @@ class Trials:
             return dict(json.loads(content))
         except Exception as error:  # a plugin's model may fail in any way, and the other trials must go on
             message = str(error) if isinstance(error, Error) else f"{type(error).__name__}: {error}"
-            log.warning(f"The trial failed: {message}")
+            log.warning(f"A trial with seed {seed} failed: {message}")
             return {"seed": seed, "error": message}
 
     def _key(self, variant: Variant, seed: int) -> str:

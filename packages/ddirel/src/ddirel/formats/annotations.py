@@ -20,7 +20,7 @@ def attempt(place: str, build: Callable[..., Document], *arguments: Any) -> Docu
         return error
     except KeyError as error:
         return InputError(f"{place}: {error} is missing. Add it.")
-    except (ValueError, TypeError, AttributeError) as error:
+    except (ValueError, TypeError, AttributeError, IndexError, OverflowError) as error:
         return InputError(f"{place}: a value is malformed ({error}). Correct it.")
 
 
@@ -33,7 +33,8 @@ def matches(text: str, spans: Sequence[Span], written: str | None) -> bool:
     """Whether the spans lie in the text and hold `written`, apart from spacing."""
     if not spans or not all(0 <= start < end <= len(text) for start, end in spans):
         return False
-    return written is None or _letters("".join(text[start:end] for start, end in spans)) == _letters(written)
+    found = "".join([text[start:end] for start, end in spans])
+    return written is None or found == written or _letters(found) == _letters(written)
 
 
 def _letters(text: str) -> str:
@@ -81,20 +82,20 @@ class Annotations:
         text = " ".join(self.text[start:end] for start, end in spans)
         self.mentions[id] = Mention(id, tuple(spans), type, text, tuple(concepts))
 
-    def relation(self, place: str, id: str, type: str, head: str, tail: str) -> None:
-        """Add a relation between two mentions that were added before."""
+    def relation(self, place: str, id: str, type: str, head: str, tail: str, **predicted: Any) -> None:
+        """Add a relation between two mentions that were added before. `predicted` are more fields of `Relation`."""
         for name in (head, tail):
             if name not in self.mentions:
                 raise InputError(f"{place}: the relation {id} names {name}, which is no mention. Add or correct it.")
-        self._relations.append(Relation(id, type, self.mentions[head], self.mentions[tail]))
+        self._relations.append(Relation(id, type, self.mentions[head], self.mentions[tail], **predicted))
 
-    def concept_relation(self, id: str, type: str, head: str, tail: str) -> None:
+    def concept_relation(self, id: str, type: str, head: str, tail: str, **predicted: Any) -> None:
         """Add a relation between two concepts, after all mentions. One that is never mentioned has no type."""
         if self._entities is None:
             entities = Document("", self.text, mentions=tuple(self.mentions.values())).entities
             self._entities = {entity.id: entity for entity in reversed(entities)}
         first, second = (self._entities.get(name, Entity(name, "")) for name in (head, tail))
-        self._relations.append(Relation(id, type, first, second))
+        self._relations.append(Relation(id, type, first, second, **predicted))
 
     def document(
         self, id: str, sentences: Sequence[Sentence] = (), *, has_mentions: bool = True, has_relations: bool = True

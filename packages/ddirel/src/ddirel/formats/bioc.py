@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import SubElement
 
 from ddirel.document import Document, Entity
 from ddirel.formats.annotations import Annotations, attempt, concept_ids, xml_safe
-from ddirel.formats.file import File
+from ddirel.formats.file import Element, File
 from ddirel.sentences import with_sentences
 from ontoembed import InputError
 
@@ -65,17 +65,18 @@ def _document(file: File, element: Element) -> Document:
 
 def _text(file: File, place: str, element: Element) -> tuple[str, list[int]]:
     """The whole text, and where its passages start."""
-    text, starts = "", []
-    for piece in element.iter():
-        if piece.tag in ("passage", "sentence") and (content := piece.findtext("text")):
+    pieces, starts, end = [], [], 0
+    for piece in element.iter("passage", "sentence"):
+        if content := piece.findtext("text"):
             starts.append(int(piece.findtext("offset", "0")))
-            if not len(text) <= starts[-1] <= len(text) + _LONGEST_GAP:
+            if not end <= starts[-1] <= end + _LONGEST_GAP:
                 raise InputError(
-                    f"{place}: a passage has offset {starts[-1]}, after one that ends at {len(text)}. Correct it."
+                    f"{place}: a passage has offset {starts[-1]}, after one that ends at {end}. Correct it."
                 )
-            text = text.ljust(starts[-1]) + content
-    if text or element.find(".//annotation") is None:
-        return text, starts
+            pieces.append(" " * (starts[-1] - end) + content)
+            end = starts[-1] + len(content)
+    if pieces or element.find(".//annotation") is None:
+        return "".join(pieces), starts
     name = file.stem.removesuffix(".bioc")
     for separate in (file.beside(name), file.beside(f"{name}.txt"), file.beside(name, "corpus")):
         if separate:
@@ -87,12 +88,13 @@ def _add_relation(found: Annotations, place: str, id: str, relation: Element) ->
     infons, nodes = _infons(relation), relation.findall("node")
     type = infons.get("relation") or infons["type"]
     concepts = [value for key, value in infons.items() if key not in _NOT_ARGUMENTS]
+    probability = float(infons["probability"]) if "probability" in infons else None
     if len(nodes) == 2:
         if re.search(r"2$|^tail$", nodes[0].get("role", "")):
             nodes.reverse()
-        found.relation(place, id, type, *(node.attrib["refid"] for node in nodes))
+        found.relation(place, id, type, *(node.attrib["refid"] for node in nodes), probability=probability)
     elif not nodes and len(concepts) == 2:
-        found.concept_relation(id, type, *concepts)
+        found.concept_relation(id, type, *concepts, probability=probability)
     else:
         raise InputError(f"{place}: the relation {id} does not have two arguments. Split it into pairs.")
 
@@ -109,7 +111,7 @@ def _element(document: Document) -> Element:
     def add(parent: Element, tag: str, text: str, **attributes: str) -> None:
         SubElement(parent, tag, attributes).text = xml_safe(text)
 
-    root = Element("document")
+    root = ElementTree.Element("document")
     add(root, "id", document.id)
     state = "nothing" if document.mentions is None else "mentions" if document.relations is None else "relations"
     add(root, "infon", state, key="annotated")

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from ddirel.hooks import Format, hookimpl
 from ontoembed.support.settings import NoSettings, setting
 
+OF_RELATIONS = ("jsonl", "tsv", "summary", "html")
+"""The formats that say nothing of a document without relations."""
+
 
 @dataclass(frozen=True)
 class TextSettings:

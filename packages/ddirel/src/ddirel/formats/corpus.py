@@ -1,21 +1,21 @@
 """Reads a corpus: files, folders and zips, in any registered format."""
 
+import itertools
 import logging
-import re
-import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from ddirel import hooks
 from ddirel.document import Document
-from ddirel.formats.file import File
-from ddirel.formats.parts import parts_of, wanted_parts
+from ddirel.formats import pubmed, revisions, shards
+from ddirel.formats.inputs import Input, list_inputs
 from ontoembed import InputError, SettingError
 from ontoembed.support.atomic import StrPath
+from ontoembed.support.progress import track
 from ontoembed.support.registry import resolve
 from ontoembed.support.settings import build_settings, names_of
 
@@ -23,93 +23,91 @@ log = logging.getLogger(__name__)
 
 Corpus = StrPath | Iterable[StrPath | Document]
 """A file, a folder or a zip; several of them; or documents."""
-
-_NOT_DATA = re.compile(
-    r"(^|/)(\.|__MACOSX/)|\.(conf|dtd|key)$|(^|/)(readme|licen[cs]e|disclaimer|copying)(\.\w+)?$", re.IGNORECASE
-)
+OnError = Callable[[InputError], None] | None
 
 
 def read_corpus(
-    corpus: Corpus, part: str = "all", on_error: Callable[[InputError], None] | None = None, **options: Any
+    corpus: Corpus, part: str = "all", on_error: OnError = None, related: bool = False, **options: Any
 ) -> Iterator[Document]:
     """Yield the documents of a corpus, one at a time.
 
     `part` is train, dev, test or all; "training" (all but the test part); or "evaluation" (the test part, if any).
-    A faulty document or file raises `InputError`, unless `on_error` takes it. `options` go to the readers.
+    A faulty document or file raises `InputError`, unless `on_error` takes it. `related` keeps only the documents that
+    have a relation, which is quick for predictions. `options` go to the readers.
     """
+    check_options(options)
+    items = [corpus] if isinstance(corpus, str) or not isinstance(corpus, Iterable) else corpus
+    run: Any
+    for are_documents, run in itertools.groupby(items, lambda item: isinstance(item, Document)):
+        if not are_documents:
+            inputs = find_inputs(run, part, on_error)
+            run = read_inputs(inputs, ledgers_of(inputs), options, on_error, related)
+        yield from (document for document in run if document.relations or not related)
+
+
+def check_options(options: Mapping[str, Any]) -> None:
     known = {name for format in hooks.formats().values() for name in names_of(format.settings)}
     if unknown := options.keys() - known:
         raise SettingError(f"No reader has the option {', '.join(sorted(unknown))}.")
-    for item in [corpus] if isinstance(corpus, str) or not isinstance(corpus, Iterable) else corpus:
-        if isinstance(item, Document):
-            yield item
-            continue
-        with _files(Path(item)) as files:
-            for result in _read_files(Path(item), files, part, options):
-                if isinstance(result, Document):
-                    yield result
-                elif on_error:
-                    on_error(result)
-                else:
-                    raise result
 
 
-@contextmanager
-def _files(path: Path) -> Iterator[dict[PurePosixPath, File]]:
-    """The files of a corpus by their paths inside it."""
-    if not path.exists():
-        raise InputError(f"{path} does not exist. Check the path.")
-    if path.is_dir():
-        inside = {PurePosixPath(x.relative_to(path).as_posix()): x for x in sorted(path.rglob("*")) if x.is_file()}
-        yield {name: File(x) for name, x in inside.items() if not _NOT_DATA.search(str(name))}
-    elif not path.is_file():
-        raise InputError(f"{path} is a pipe or a device, which cannot be read twice. Save its content as a file.")
-    elif path.suffix.lower() == ".zip":
-        if not zipfile.is_zipfile(path):
-            raise InputError(f"{path} is truncated or not a zip. Download it again.")
-        with zipfile.ZipFile(path) as archive:
-            root = zipfile.Path(archive)
-            names = sorted(name for name in archive.namelist() if name[-1] != "/" and not _NOT_DATA.search(name))
-            yield {PurePosixPath(name): File(root / name) for name in names}
-    else:
-        yield {PurePosixPath(path.name): File(path, named=True)}
+def find_inputs(paths: Iterable[StrPath], part: str, on_error: OnError) -> list[Input]:
+    return list(_handled((item for path in paths for item in list_inputs(Path(path), part)), on_error))
 
 
-def _read_files(
-    corpus: Path, files: dict[PurePosixPath, File], purpose: str, options: Mapping[str, Any]
-) -> Iterator[Document | InputError]:
-    parts = parts_of(list(files))
-    wanted = wanted_parts(purpose, set(parts))
-    if not wanted:
-        what = f"no part for '{purpose}'" if files else "no files"
-        raise InputError(f"{corpus} has {what}. Name the files or the folder to read.")
-    if wanted != set(parts):
-        left = sum(part not in wanted for part in parts)
-        names = " and ".join(sorted(wanted, reverse=True)) or "that is not for testing"
-        log.info(f"{corpus}: reading the part {names}; {left:,} other files are left unread.")
-    chosen = [name for name, part in zip(files, parts, strict=True) if part in wanted]
-    folders = Counter(name.parent.name for name in chosen)
-    unknown = []
-    for name in chosen:
-        file = files.pop(name)  # or the heads of all files would stay in memory
-        source = name.parent.name if len(folders) > 1 else ""
-        try:
-            format = next((f for f in hooks.formats().values() if f.recognises and resolve(f.recognises)(file)), None)
-            if format is None or format.read is None:
-                unknown.append(str(file))
-                continue
-            own = {key: options.get(key) for key in names_of(format.settings)}
-            if file.named and (idle := [key for key, value in options.items() if value and key not in own]):
-                log.warning(f"{file} is read as {format.name}, to which {', '.join(idle)} does not apply.")
-            for result in resolve(format.read)(file, build_settings(format.settings, own, format.name)):
-                yield replace(result, source=result.source or source) if isinstance(result, Document) else result
-        except InputError as error:
-            yield error
-    if unknown:
-        readable = ", ".join(name for name, format in hooks.formats().items() if format.read)
-        more = f" (like {len(unknown) - 1:,} more)" if len(unknown) > 1 else ""
-        message = f"{unknown[0]}{more} is not UTF-8 in a known format: {readable}."
-        if len(unknown) == len(chosen):
-            yield InputError(f"{message} Convert it to one of them.")
+def ledgers_of(inputs: Sequence[Input]) -> list[revisions.Ledger]:
+    """For each input, the PubMed records that it gives or deletes."""
+    return [
+        pubmed.ledger(item.file)
+        if item.format == "pubmed"
+        else shards.ledger(item.file.path)
+        if item.is_shard
+        else revisions.EMPTY
+        for item in track(inputs, "Looking for revised citations", len(inputs))
+    ]
+
+
+def read_inputs(
+    inputs: Sequence[Input],
+    ledgers: Sequence[revisions.Ledger],
+    options: Mapping[str, Any],
+    on_error: OnError,
+    related: bool = False,
+) -> Iterator[Document]:
+    """The documents of the inputs, less those that a later record in the ledgers revises or deletes."""
+    reader = cache(partial(_reader, options=options, related=related))
+    for item, outdated in zip(inputs, revisions.outdated(ledgers), strict=True):
+        own = names_of(hooks.formats()[item.format].settings) if item.file.named else options
+        if idle := [key for key, value in options.items() if value and key not in own]:
+            log.warning(f"{item.file} is read as {item.format}, to which {', '.join(idle)} does not apply.")
+        seen: Counter[str] = Counter()
+        for document in _handled(_results(reader(item.format), item), on_error):
+            if document.id in outdated:
+                seen[document.id] += 1
+                if seen[document.id] in outdated[document.id]:
+                    continue
+            yield replace(document, source=item.source) if item.source and not document.source else document
+
+
+def _reader(name: str, options: Mapping[str, Any], related: bool) -> Callable[..., Iterator[Document | InputError]]:
+    format = hooks.formats()[name]
+    settings: Any = build_settings(format.settings, {key: options.get(key) for key in names_of(format.settings)}, name)
+    read, shortcut = resolve(format.read or ""), [related] if name == "documents" else []
+    return lambda file: read(file, settings, *shortcut)
+
+
+def _results(read: Callable[..., Iterator[Document | InputError]], item: Input) -> Iterator[Document | InputError]:
+    try:
+        yield from read(replace(item.file))  # a copy, or all heads stay in memory
+    except InputError as error:
+        yield error
+
+
+def _handled(results: Iterable[Any], on_error: OnError) -> Iterator[Any]:
+    for result in results:
+        if not isinstance(result, InputError):
+            yield result
+        elif on_error:
+            on_error(result)
         else:
-            log.warning(f"{message} It is left out.")
+            raise result

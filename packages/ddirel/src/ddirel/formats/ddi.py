@@ -5,11 +5,11 @@ import logging
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import SubElement
 
 from ddirel.document import Document, Mention, Sentence
 from ddirel.formats.annotations import Annotations, attempt, xml_safe
-from ddirel.formats.file import File
+from ddirel.formats.file import Element, File
 from ontoembed import InputError
 
 log = logging.getLogger(__name__)
@@ -63,7 +63,7 @@ def _pairs(document: Document) -> Iterator[tuple[Sentence, Mention, Mention, str
 
 
 def files(document: Document) -> dict[str, str]:
-    root = Element("document", id=document.id)
+    root = ElementTree.Element("document", id=document.id)
     elements = {
         sentence: SubElement(
             root, "sentence", id=sentence.id, text=xml_safe(document.text[sentence.start : sentence.end])

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, TextIO
 
 from ddirel.document import Document, Entity, Relation, Sentence
@@ -11,17 +11,21 @@ from ddirel.formats.annotations import Annotations, attempt
 from ddirel.formats.builtin import ColumnSettings
 from ddirel.formats.columns import choose_columns, joined
 from ddirel.formats.file import File
+from ddirel.formats.relations import rounded, to_json
 from ontoembed import InputError
+
+_UNRELATED = ', "relations": []}\n'
 
 
 def recognises(file: File) -> bool:
     return file.suffix in (".jsonl", ".ndjson") or re.match(r'\s*\{\s*"', file.head) is not None
 
 
-def read(file: File, settings: ColumnSettings) -> Iterator[Document | InputError]:
+def read(file: File, settings: ColumnSettings, related: bool = False) -> Iterator[Document | InputError]:
+    """With `related`, the lines that `write` gave to documents without relations are passed over unparsed."""
     with file.text() as stream:
         for number, line in enumerate(stream, 1):
-            if line.strip():
+            if not line.isspace() and not (related and line.endswith(_UNRELATED)):
                 place = f"{file}, line {number}"
                 yield attempt(place, _document, place, line, f"{file.stem}:{number}", settings)
 
@@ -35,8 +39,9 @@ def _document(place: str, line: str, default_id: str, settings: ColumnSettings) 
         raise InputError(f"{place} is not a JSON object. Write one object on each line.")
     id_field, text_fields = choose_columns(place, record, settings)
     id = default_id if record.get(id_field) is None else str(record[id_field])
-    plain = joined(id, [record[name] for name in text_fields])
-    plain.text.encode()  # JSON can hold half a surrogate pair, which nothing downstream can
+    parts = [record[name] for name in text_fields]
+    plain = joined(id, parts, split=not (record.get("sentences") or record.get("mentions")))
+    (id + plain.text).encode()  # JSON can hold half a surrogate pair, which nothing downstream can
     found = Annotations(plain.text)
     for number, mention in enumerate(record.get("mentions") or (), 1):
         spans = [(int(a), int(b)) for a, b in mention.get("spans") or [(mention["start"], mention["end"])]]
@@ -46,11 +51,7 @@ def _document(place: str, line: str, default_id: str, settings: ColumnSettings) 
             place, str(mention.get("id", f"T{number}")), str(mention["type"]), spans, mention.get("text"), concepts
         )
     for number, relation in enumerate(record.get("relations") or (), 1):
-        name, type = str(relation.get("id", f"R{number}")), str(relation["type"])
-        if isinstance(relation["head"], dict):
-            found.concept_relation(name, type, str(relation["head"]["concept"]), str(relation["tail"]["concept"]))
-        else:
-            found.relation(place, name, type, str(relation["head"]), str(relation["tail"]))
+        _add_relation(found, place, str(relation.get("id", f"R{number}")), relation)
     sentences = [
         Sentence(str(s["id"]), int(s["start"]), int(s["end"]), bool(s.get("given", True)))
         for s in record.get("sentences") or ()
@@ -60,11 +61,25 @@ def _document(place: str, line: str, default_id: str, settings: ColumnSettings) 
         raise InputError(f"{place}: the sentences overlap or leave the text. Correct their offsets.")
     document = found.document(
         id,
-        sentences or (() if found.mentions else plain.sentences),
+        sentences or plain.sentences,
         has_mentions=record.get("mentions") is not None,
         has_relations=record.get("relations") is not None,
     )
     return replace(document, source=str(record.get("source") or ""))
+
+
+def _add_relation(found: Annotations, place: str, id: str, record: dict[str, Any]) -> None:
+    type, head, tail = str(record["type"]), record["head"], record["tail"]
+    predicted: dict[str, Any] = {"symmetric": bool(record.get("symmetric"))}
+    if record.get("probability") is not None:
+        predicted["probability"] = float(record["probability"])
+    if record.get("evidence"):
+        first, second = (found.mentions[name] for name in record["evidence"])
+        predicted["evidence"] = first, second
+    if isinstance(head, dict):
+        found.concept_relation(id, type, str(head["concept"]), str(tail["concept"]), **predicted)
+    else:
+        found.relation(place, id, type, str(head), str(tail), **predicted)
 
 
 def write(documents: Iterable[Document], stream: TextIO) -> None:
@@ -73,14 +88,22 @@ def write(documents: Iterable[Document], stream: TextIO) -> None:
             "id": document.id,
             "source": document.source,
             "text": document.text,
-            "sentences": [asdict(sentence) for sentence in document.sentences],
-            "mentions": document.mentions and [asdict(mention) for mention in document.mentions],
+            "sentences": [{"id": s.id, "start": s.start, "end": s.end, "given": s.given} for s in document.sentences],
+            "mentions": document.mentions
+            and [
+                {"id": m.id, "spans": m.spans, "type": m.type, "text": m.text, "concepts": m.concepts}
+                for m in document.mentions
+            ],
             "relations": document.relations and [_relation(relation) for relation in document.relations],
         }
-        stream.write(json.dumps(record, ensure_ascii=False) + "\n")
+        stream.write(to_json(record) + "\n")
 
 
 def _relation(relation: Relation) -> dict[str, Any]:
     head, tail = ({"concept": x.id} if isinstance(x, Entity) else x.id for x in (relation.head, relation.tail))
     record: dict[str, Any] = {"id": relation.id, "type": relation.type, "head": head, "tail": tail}
-    return record if relation.probability is None else record | {"probability": round(relation.probability, 4)}
+    if relation.probability is not None:
+        record["probability"] = rounded(relation)
+    if relation.evidence:
+        record["evidence"] = [mention.id for mention in relation.evidence]
+    return record | {"symmetric": True} if relation.symmetric else record

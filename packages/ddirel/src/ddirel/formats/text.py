@@ -13,7 +13,7 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, settings: TextSettings) -> Iterator[Document]:
-    if not file.head:
+    if not file.size:
         raise InputError(f"{file} is empty. Export or download it again.")
     if not settings.per_line:
         yield Document(file.stem, file.content())

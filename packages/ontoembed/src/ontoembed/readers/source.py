@@ -1,7 +1,6 @@
 """One input of a reader: a file, which may be compressed, or a folder or zip of files."""
 
 import hashlib
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from ontoembed.readers import delimited
 from ontoembed.support.decoding import decoded, xml_root
 from ontoembed.support.errors import InputError
 from ontoembed.support.progress import progress
-from ontoembed.support.unpacking import damage_reported, unpacked, unzipped
+from ontoembed.support.unpacking import Archive, damage_reported, unpacked
 
 HEAD_BYTES = 1 << 18
 MAX_BYTES = 64 << 30
@@ -22,6 +21,8 @@ _PROGRESS_FROM_BYTES = 32 << 20
 
 @dataclass(eq=False)
 class Source:
+    """What a reader is given: a file, which may be compressed, or a folder or zip of files."""
+
     path: Path
     member: str = ""
     """The file's name within `path`, if that is a zip."""
@@ -41,17 +42,25 @@ class Source:
         if self.path.is_dir():
             paths = [path for path in sorted(self.path.iterdir()) if path.is_file() or path.is_dir()]
             return [Source(path) for path in paths if not path.name.startswith(".")]
-        with damage_reported(self), self.path.open("rb") as file:
+        with self.path.open("rb") as file:
             if self.member or file.read(4) != b"PK\x03\x04":
                 return []
-            members = [Source(self.path, name) for name in sorted(zipfile.ZipFile(file).namelist()) if name[-1] != "/"]
+        members = [Source(self.path, name) for name in sorted(self._archive.members)]
+        for member in members:
+            member._archive = self._archive
         return [member for member in members if not member.name.startswith(".")]
+
+    @cached_property
+    def _archive(self) -> Archive:
+        return Archive(self.path)
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
         """The content, decompressed. A zip of one file stands for that file."""
-        size, taken = self.path.stat().st_size, 0
-        with damage_reported(self), self.path.open("rb") as file, ExitStack() as stack:
+        member = self.member or (self.files[0].member if len(self.files) == 1 else "")
+        size, taken = self._archive.members[member].file_size if member else self.path.stat().st_size, 0
+        with damage_reported(self), ExitStack() as stack:
+            file = stack.enter_context(self._archive.open(member) if member else self.path.open("rb"))
             shown = stack.enter_context(progress(f"Reading {self.name}", size)) if size > _PROGRESS_FROM_BYTES else None
 
             def watch(given: int) -> None:
@@ -62,8 +71,7 @@ class Source:
                 if shown:
                     shown(taken - before)
 
-            member = self.member or (self.files[0].member if len(self.files) == 1 else "")
-            yield unpacked(unzipped(zipfile.ZipFile(file), member) if member else file, str(self), file.tell, watch)
+            yield unpacked(file, str(self), self._archive.shrinkage(member) if member else 1, watch)
             self._read_whole |= file.tell() == size
 
     def text(self, errors: str = "strict") -> AbstractContextManager[IO[str]]:

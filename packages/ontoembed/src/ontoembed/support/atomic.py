@@ -10,6 +10,8 @@ from pathlib import Path
 from ontoembed.support.errors import OutputError
 
 StrPath = str | os.PathLike[str]
+PARTIAL = ".partial-"
+"""How the name of a folder starts in which something is being written."""
 
 
 def check_writable(target: StrPath, *, folder: bool = False) -> None:
@@ -85,10 +87,10 @@ def atomic_folder(target: StrPath, replaceable: frozenset[str] = frozenset()) ->
 def _workspace(path: Path) -> Iterator[Path]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent, ignore_cleanup_errors=True) as space:
+        with tempfile.TemporaryDirectory(prefix=PARTIAL, dir=path.parent, ignore_cleanup_errors=True) as space:
             yield Path(space)
     except OSError as error:
-        if error.filename and ".partial-" not in str(error.filename):
+        if error.filename and PARTIAL not in str(error.filename):
             raise  # about some other file, which the block was reading
         raise _unwritable(path, error) from error
 

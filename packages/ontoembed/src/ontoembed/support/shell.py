@@ -59,7 +59,7 @@ class Program(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
         if command and not ctx.resilient_parsing:
-            _spare_inputs(command.make_context(name, list(rest), ctx, resilient_parsing=True))
+            _spare_inputs(command, rest, ctx)
         return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -82,12 +82,15 @@ class Program(click.Group):
         return result
 
 
-def _spare_inputs(context: click.Context) -> None:
+def _spare_inputs(command: click.Command, arguments: list[str], parent: click.Context) -> None:
     """Refuse to write a result over a file that the same command reads."""
+    if isinstance(command, click.Group) and arguments and (inner := command.get_command(parent, arguments[0])):
+        command, arguments = inner, arguments[1:]
+    values = command.make_context(command.name, list(arguments), parent, resilient_parsing=True).params
     targets: list[StrPath] = []
     inputs: list[StrPath] = []
-    for parameter in context.command.params:
-        given = context.params.get(parameter.name or "")
+    for parameter in command.params:
+        given = values.get(parameter.name or "")
         for value in given if isinstance(given, tuple) else [given]:
             if isinstance(value, str | Path) and parameter.name in _OUTPUTS:
                 targets.append(value)

@@ -7,6 +7,8 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
 from typing import IO, Any
 
 from ontoembed.support.errors import InputError
@@ -18,24 +20,47 @@ SUFFIXES = (".gz", ".bz2", ".xz")
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh9": "bz2", b"\xfd7zXZ": "lzma"}
 
 
-def unpacked(
-    stream: Any, name: str, taken: Callable[[], int], watch: Callable[[int], None] | None = None, buffer: int = 1 << 18
-) -> IO[bytes]:
-    """The content of a buffered stream, decompressed if need be.
+class Archive:
+    """A zip that is opened once for all its members. It can be sent to another process, which opens it anew."""
 
-    `taken` says how many bytes of the file on disk have been used. `watch` is told how many have come out.
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        return Archive, (self.path,)
+
+    @cached_property
+    def _zip(self) -> zipfile.ZipFile:
+        with damage_reported(self.path):
+            return zipfile.ZipFile(self.path)
+
+    @cached_property
+    def members(self) -> dict[str, zipfile.ZipInfo]:
+        """Its files by name."""
+        return {info.filename: info for info in self._zip.infolist() if not info.filename.endswith("/")}
+
+    def open(self, name: str) -> Any:
+        try:
+            return self._zip.open(self.members[name])
+        except RuntimeError as error:  # a password, or a method that Python lacks
+            raise InputError(f"{self.path} cannot be opened: {error}. Unpack it first.") from error
+
+    def shrinkage(self, name: str) -> float:
+        return self.members[name].compress_size / max(self.members[name].file_size, 1)
+
+
+def unpacked(
+    file: Any, name: str, shrinkage: float = 1, watch: Callable[[int], None] | None = None, buffer: int = 1 << 18
+) -> IO[bytes]:
+    """The content of an open file, decompressed if need be.
+
+    `shrinkage` is that of a zip's member. `watch` is told, as reading goes on, how many bytes have come out.
     """
+    stream = file
     for magic, module in _COMPRESSIONS.items():
         if stream.peek(8).startswith(magic):
             stream = importlib.import_module(module).open(stream)
-    return io.BufferedReader(_Metered(stream, name, taken, watch), buffer)
-
-
-def unzipped(archive: zipfile.ZipFile, member: str | zipfile.ZipInfo) -> IO[bytes]:
-    try:
-        return archive.open(member)
-    except RuntimeError as error:  # a password, or a method that Python lacks
-        raise InputError(f"{archive.filename} cannot be opened: {error}. Unpack it first.") from error
+    return io.BufferedReader(_Metered(stream, name, lambda: file.tell() * shrinkage, watch), buffer)
 
 
 @contextmanager
@@ -50,7 +75,7 @@ def damage_reported(name: object) -> Iterator[None]:
 
 
 class _Metered(io.RawIOBase):
-    def __init__(self, stream: Any, name: str, taken: Callable[[], int], watch: Callable[[int], None] | None) -> None:
+    def __init__(self, stream: Any, name: str, taken: Callable[[], float], watch: Callable[[int], None] | None) -> None:
         self._stream, self._name, self._taken, self._watch = stream, name, taken, watch
         self._given = 0
 

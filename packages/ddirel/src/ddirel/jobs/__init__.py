@@ -1,0 +1,1 @@
+"""Work that is spread over processes or machines: workers, Ray, and prediction from files to files."""

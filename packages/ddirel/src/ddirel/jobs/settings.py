@@ -1,0 +1,13 @@
+"""Where a job runs. Light, for the shell's help."""
+
+from dataclasses import dataclass
+
+from ontoembed.support.settings import setting
+
+
+@dataclass(frozen=True)
+class WorkerSettings:
+    workers: int | None = setting(
+        None, "Processes that work at once; by default one, or on Ray one for each GPU or else core.", minimum=1
+    )
+    ray: str | None = setting(None, "Run on Ray: local starts a private cluster; auto or HOST:PORT joins one.")
