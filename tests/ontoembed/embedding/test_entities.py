@@ -71,3 +71,10 @@ def test_what_cannot_give_a_right_result_is_refused(cli, terms, gaf, tmp_path):
     terms.save(tmp_path / "go")
     assert cli("entities", tmp_path / "go", gaf, "-o", tmp_path / "go").exit_code == 1
     assert ontoembed.load(tmp_path / "go").ids == terms.ids
+
+
+def test_inspect_counts_unknown_terms_and_lists_them_only_as_json(cli, terms, tmp_path):
+    embed_entities(terms, [("a", "GO:1"), *(("a", f"X:{n}") for n in range(1000))]).save(tmp_path / "model")
+    shown = cli("inspect", tmp_path / "model").stdout
+    assert "unknown_terms: 1,000, such as X:0" in shown and "X:999" not in shown
+    assert "X:999" in cli("inspect", tmp_path / "model", "--json").stdout

@@ -15,7 +15,7 @@ def clustered():
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
-@pytest.mark.parametrize("metric", search.METRICS)
+@pytest.mark.parametrize("metric", ["cosine", "euclidean"])
 @pytest.mark.parametrize("queries", [1, 30])
 def test_exact_search_is_right_across_blocks(clustered, monkeypatch, metric, form, queries):
     monkeypatch.setattr(search, "_BLOCK_VALUES", 24 * 99)
@@ -32,7 +32,7 @@ def test_a_small_job_is_exact(clustered):
 
 
 @pytest.mark.parametrize("compressed", [False, True])
-@pytest.mark.parametrize("metric", search.METRICS)
+@pytest.mark.parametrize("metric", ["cosine", "euclidean"])
 @pytest.mark.parametrize("wanted", [0.6, 0.95])
 def test_a_large_job_is_approximate_with_the_recall_that_it_states(clustered, monkeypatch, metric, compressed, wanted):
     monkeypatch.setattr(index, "MAX_EXACT_PRODUCTS", 0)
@@ -47,3 +47,8 @@ def test_a_large_job_is_approximate_with_the_recall_that_it_states(clustered, mo
 def test_vectors_without_clusters_fall_back_to_exact_search(monkeypatch):
     monkeypatch.setattr(index, "MAX_EXACT_PRODUCTS", 0)
     assert index.SearchIndex(np.random.default_rng(0).standard_normal((5000, 64), "f")).exact
+
+
+def test_mostly_equal_vectors_are_searched_exactly_as_they_would_fill_one_list(clustered, monkeypatch):
+    monkeypatch.setattr(index, "MAX_EXACT_PRODUCTS", 0)
+    assert index.SearchIndex(clustered * (np.arange(6000) < 600)[:, None]).exact

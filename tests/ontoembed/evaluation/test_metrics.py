@@ -72,20 +72,30 @@ def test_cosine_and_euclidean_distance_are_scored_apart(chain, rng):
 
 
 def test_the_chart_shows_the_cosine_distance_of_each_hop(chain, rng):
-    boxes = distances.cosine_by_hop(scorers(rng)["perfect"], distances.hop_trials(chain, np.arange(SIZE), rng))
+    boxes = distances.by_hop(scorers(rng)["perfect"], distances.hop_trials(chain, np.arange(SIZE), rng), "cosine")
     assert np.allclose(boxes, np.arange(1, 7)[:, None] / SIZE, atol=1e-4)
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_neighbourhoods_are_whole_when_perfect_and_near_nothing_by_chance(chain, rng, form):
     for name, expected in (("perfect", 1), ("random", 10 / SIZE), ("constant", 10 / SIZE)):
-        found = neighbourhood(form(scorers(rng)[name]), chain, rng)
+        found = neighbourhood(form(scorers(rng)[name]), chain, rng, "cosine")
         assert found == pytest.approx({"neighbourhood": expected, "search_recall": 1}, abs=0.02)
 
 
 def test_equal_vectors_gain_nothing_from_the_hub_having_the_first_id(linked, rng):
     star = linked(SIZE, [(n, 0, 0) for n in range(1, SIZE)]).graph
-    assert np.mean([neighbourhood(np.ones((SIZE, 4), "f"), star, rng)["neighbourhood"] for _ in range(20)]) < 0.2
+    draws = [neighbourhood(np.ones((SIZE, 4), "f"), star, rng, "cosine")["neighbourhood"] for _ in range(20)]
+    assert np.mean(draws) < 0.2
+
+
+@pytest.mark.parametrize("metric", ["cosine", "euclidean"])
+def test_concepts_without_a_vector_find_nothing_and_crowd_out_nothing(chain, rng, metric):
+    given = np.arange(SIZE) < 20
+    vectors = scorers(rng)["perfect"] * given[:, None]
+    found = neighbourhood(vectors, chain, rng, metric, given if metric == "euclidean" else True)
+    assert found["neighbourhood"] == pytest.approx(19.5 / SIZE)  # the last of them lacks one of its two neighbours
+    assert neighbourhood(vectors, chain, rng, metric, np.zeros(SIZE, bool)) == {"neighbourhood": 0}
 
 
 @pytest.mark.parametrize("name", TASKS)
@@ -122,6 +132,7 @@ def test_ranks_are_those_of_a_brute_force(tangled, rng, monkeypatch, name, form)
             rivals = {t for _, _, t in of_kind} - true - above(subject, edges if is_new else seen)
             by_cosine.append(1 + sum(unit[subject] @ unit[r] > unit[subject] @ unit[target] for r in rivals))
             by_popularity.append(stats.rankdata([-popularity(t) for t in [target, *rivals]])[0])
-    scorer = ranking.by_cosine(task, form(vectors[split.leaves if is_new else split.kept]), form(vectors[split.kept]))
+    subjects = form(vectors[split.leaves if is_new else split.kept])
+    scorer = ranking.by_vectors(task, subjects, form(vectors[split.kept]), "cosine")
     assert sorted(ranking.ranks(task, scorer)) == sorted(by_cosine)
     assert sorted(ranking.ranks(task, ranking.by_popularity(task))) == sorted(by_popularity)

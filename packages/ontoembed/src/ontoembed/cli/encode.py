@@ -7,6 +7,7 @@ import click
 import ontoembed
 
 log = logging.getLogger(__name__)
+_AT_ONCE = 1000
 
 
 @click.command()
@@ -19,14 +20,19 @@ def command(
     model: str, given: tuple[str, ...], listed: Path | None, parents: tuple[str, ...], output: str | None
 ) -> None:
     """Give vectors to new concepts or free text, as JSON Lines."""
+    from ontoembed.embedding.formats import number_lines
+
     texts = list(dict.fromkeys([*given, *(ontoembed.Source(listed).lines() if listed else ())]))
     if not texts:
         raise click.UsageError("Give a TEXT, or a file of them with --texts.")
-    vectors = ontoembed.load(model).encode([ontoembed.NewConcept(text, parents) for text in texts])
+    embedding = ontoembed.load(model)
+    vectors = embedding.encode([ontoembed.NewConcept(text, parents) for text in texts])
     if empty := [text for text, vector in zip(texts, vectors, strict=True) if not vector.any()]:
         log.warning(f"{len(empty)} of the texts share nothing with the ontology and get zeros, such as '{empty[0]}'.")
     if output:
-        ontoembed.Embedding(ontoembed.Ontology.of_ids(texts, texts), vectors).export(output)
+        ontoembed.Embedding(ontoembed.Ontology.of_ids(texts, texts), vectors, embedding.metric).export(output)
     else:
-        for text, vector in zip(texts, vectors, strict=True):
-            click.echo(json.dumps({"text": text, "vector": vector.tolist()}, ensure_ascii=False))
+        for start in range(0, len(texts), _AT_ONCE):
+            some = slice(start, start + _AT_ONCE)
+            for text, numbers in zip(texts[some], number_lines(vectors[some], ", "), strict=True):
+                click.echo(f'{{"text": {json.dumps(text, ensure_ascii=False)}, "vector": [{numbers}]}}')

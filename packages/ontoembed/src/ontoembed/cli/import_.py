@@ -15,9 +15,9 @@ log = logging.getLogger(__name__)
 @click.command("import", cls=SettingsCommand, settings=_shared.reader_settings)
 @click.argument("vectors")
 @click.option("--ontology", "ontologies", multiple=True, help="Gives labels; only its concepts are kept.")
-@click.option("--metric", type=click.Choice(["cosine", "euclidean"]), default="cosine", show_default=True)
+@click.option("--metric", help="cosine, euclidean or poincare. [default: what an .npz names, else cosine]")
 @click.option("-o", "--output", metavar="MODEL", help="The model folder. [default: NAME.model]")
-def command(vectors: str, ontologies: tuple[str, ...], metric: str, output: str | None, **options: Any) -> None:
+def command(vectors: str, ontologies: tuple[str, ...], metric: str | None, output: str | None, **options: Any) -> None:
     """Save another tool's vectors (.npz or word2vec) as a model."""
     from ontoembed.embedding.importing import import_vectors
 

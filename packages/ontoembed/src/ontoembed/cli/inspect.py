@@ -8,6 +8,9 @@ import ontoembed
 from ontoembed.cli import _shared
 from ontoembed.embedding.folder import FORMAT
 from ontoembed.support.options import SettingsCommand
+from ontoembed.support.shell import print_table
+
+_SHOWN = 5
 
 
 @click.command(cls=SettingsCommand, settings=_shared.reader_settings)
@@ -22,12 +25,18 @@ def command(inputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
         facts = {"dimensions": model.dim, "metric": model.metric, **model.info, **summary(model.ontology)}
     else:
         facts = summary(ontoembed.load_ontology(*inputs, **options))
-    click.echo(json.dumps(facts, ensure_ascii=False) if as_json else "\n".join(map(_printable, _lines(facts))))
+    if as_json:
+        click.echo(json.dumps(facts, ensure_ascii=False))
+        return
+    if "annotations" in facts:
+        facts["annotations"] = {name: _shortened(value) for name, value in facts["annotations"].items()}
+    print_table([line] for line in _lines(facts))
 
 
-def _printable(line: str) -> str:
-    """A file's text must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in line)
+def _shortened(value: Any) -> Any:
+    if isinstance(value, dict | list) and len(value) > _SHOWN:
+        return f"{len(value):,}, such as {', '.join(list(value)[:_SHOWN])} (--json lists all)"
+    return value
 
 
 def _lines(facts: dict[str, Any], indent: str = "") -> Iterator[str]:

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from ontoembed.embedding.metrics import metric_named
 from ontoembed.embedding.model import Embedding
 from ontoembed.matrices import scaled_rows
 from ontoembed.ontology.ancestors import with_ancestors
@@ -83,7 +84,8 @@ def embed_entities(
     settings = {"weighting": weighting, **{key: sorted(codes) for key, codes in filters.items()}}
     info = {"method": "entities", "settings": settings, "terms_from": embedding.info, "annotations": report}
     listed = _as_ontology(ids.filter(filled).to_pylist(), texts(found.labels).filter(filled).to_pylist())
-    return Embedding(listed, weights @ embedding.vectors, embedding.metric, info=info)
+    vectors = metric_named(embedding.metric).mean(weights, embedding.vectors)
+    return Embedding(listed, vectors, embedding.metric, info=info)
 
 
 @dataclass

@@ -9,9 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from ontoembed.embedding.metrics import metric_named
 from ontoembed.embedding.model import Embedding
+from ontoembed.embedding.search import faiss_measure
 from ontoembed.identity import npz_parts
-from ontoembed.matrices import Dense, unit
+from ontoembed.matrices import Dense
 from ontoembed.ontology.columns import texts
 from ontoembed.support.errors import OutputError
 from ontoembed.support.spreadsheets import as_text
@@ -23,6 +25,8 @@ MAX_DENSIFIED_VALUES = 1 << 28
 def write_npz(embedding: Embedding, path: Path) -> None:
     vectors = embedding.vectors
     arrays = npz_parts(vectors) if isinstance(vectors, sparse.csr_array) else {"vectors": vectors}
+    if embedding.metric != "cosine":  # so that `import` and `evaluate` compare them rightly
+        arrays["metric"] = np.array(embedding.metric)
     with path.open("wb") as file:
         np.savez(file, allow_pickle=False, ids=np.array(embedding.ids), **arrays)
 
@@ -32,7 +36,7 @@ def write_word2vec(embedding: Embedding, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(f"{len(embedding)} {embedding.dim}\n")
         for rows, block in _blocks(embedding):
-            file.writelines(f"{key} {line}\n" for key, line in zip(keys[rows], _lines(block, " "), strict=True))
+            file.writelines(f"{key} {line}\n" for key, line in zip(keys[rows], number_lines(block, " "), strict=True))
 
 
 def write_word2vec_binary(embedding: Embedding, path: Path) -> None:
@@ -45,9 +49,9 @@ def write_word2vec_binary(embedding: Embedding, path: Path) -> None:
 
 
 def write_gensim(embedding: Embedding, path: Path) -> None:
-    from gensim.models import KeyedVectors
+    from gensim.models import KeyedVectors, poincare
 
-    keyed = KeyedVectors(embedding.dim)
+    keyed = (poincare.PoincareKeyedVectors if embedding.metric == "poincare" else KeyedVectors)(embedding.dim, 0)
     keyed.vectors = np.concatenate([block for _, block in _blocks(embedding)])
     keyed.index_to_key = embedding.ids
     keyed.key_to_index = {key: row for row, key in enumerate(embedding.ids)}
@@ -71,7 +75,7 @@ def write_parquet(embedding: Embedding, path: Path) -> None:
 def write_tsv(embedding: Embedding, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         for _, block in _blocks(embedding):
-            file.writelines(f"{line}\n" for line in _lines(block, "\t"))
+            file.writelines(f"{line}\n" for line in number_lines(block, "\t"))
     with path.with_suffix(".metadata.tsv").open("w", encoding="utf-8", newline="") as file:
         file.write("label\tid\n")  # the projector shows the first column
         for concept, label in zip(embedding.ids, embedding.ontology.labels, strict=True):
@@ -81,10 +85,12 @@ def write_tsv(embedding: Embedding, path: Path) -> None:
 def write_faiss(embedding: Embedding, path: Path) -> None:
     import faiss
 
-    cosine = embedding.metric == "cosine"
-    index = faiss.IndexFlat(embedding.dim, faiss.METRIC_INNER_PRODUCT if cosine else faiss.METRIC_L2)
+    metric = metric_named(embedding.metric)
+    if not metric.faiss_measure:
+        raise OutputError(f"FAISS has no {metric.name} distance, and would find wrong neighbours. Export to .npz.")
+    index = faiss.IndexFlat(embedding.dim, faiss_measure(metric))
     for _, block in _blocks(embedding):
-        index.add(unit(block) if cosine else block)
+        index.add(metric.prepared(block))
     with path.open("wb") as file:
         faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))  # type: ignore[attr-defined]
     path.with_suffix(".ids.txt").write_text("".join(f"{key}\n" for key in embedding.ids), encoding="utf-8")
@@ -101,7 +107,7 @@ def _blocks(embedding: Embedding) -> Iterator[tuple[slice, Dense]]:
         yield slice(start, start + step), embedding.rows(np.arange(start, min(start + step, len(embedding))))
 
 
-def _lines(block: Dense, separator: str) -> list[str]:
+def number_lines(block: Dense, separator: str) -> list[str]:
     """Each number in the shortest form that reads back the same."""
     numbers = pa.array(block.ravel()).cast(pa.string())
     rows = pa.ListArray.from_arrays(np.arange(0, block.size + 1, block.shape[1], dtype=np.int32), numbers)

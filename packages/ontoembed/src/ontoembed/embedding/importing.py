@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 from scipy import sparse
 
+from ontoembed.embedding.metrics import metric_named
 from ontoembed.embedding.model import Embedding
 from ontoembed.embedding.vector_files import read_vectors
 from ontoembed.ontology.columns import Indices, Texts, texts, to_numpy
@@ -15,19 +16,22 @@ from ontoembed.ontology.ids import compact
 from ontoembed.ontology.model import Ontology
 from ontoembed.readers.source import Source
 from ontoembed.support.atomic import StrPath
-from ontoembed.support.errors import InputError
+from ontoembed.support.errors import Error, InputError
 
 log = logging.getLogger(__name__)
 IMPORTED = "imported"
 
 
-def import_vectors(path: StrPath, ontology: Ontology | None = None, metric: str = "cosine") -> Embedding:
+def import_vectors(path: StrPath, ontology: Ontology | None = None, metric: str | None = None) -> Embedding:
     """Read an .npz of `ids` and `vectors`, or a word2vec file (text or binary).
 
     With an `ontology`, only its concepts are kept, with their labels, synonyms and edges; old ids are resolved.
+    The `metric` is by default the one that an .npz names, or else `cosine`.
     """
     source = Source(Path(path))
-    names, vectors = read_vectors(source)
+    if metric:
+        metric_named(metric)
+    names, vectors, named = read_vectors(source)
     if 0 in vectors.shape:
         raise InputError(f"{source} holds no vectors. Write it again.")
     ids = compact(texts(names))
@@ -46,7 +50,10 @@ def import_vectors(path: StrPath, ontology: Ontology | None = None, metric: str 
         ontology, vectors = ontology.subset(concepts), vectors[rows]
     vectors = vectors if sparse.issparse(vectors) else np.ascontiguousarray(vectors)
     info = {"method": IMPORTED, "source": {"name": source.path.name, "sha256": source.sha256()}}
-    return Embedding(ontology, vectors, metric, info=info)
+    try:
+        return Embedding(ontology, vectors, metric or named or "cosine", info=info)
+    except Error as error:  # of the metric
+        raise InputError(f"{source}: {error}") from error
 
 
 def matched(ids: Texts, ontology: Ontology, name: str) -> tuple[Indices, Indices]:

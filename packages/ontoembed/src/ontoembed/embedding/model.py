@@ -12,7 +12,8 @@ from scipy import sparse
 from ontoembed import hooks
 from ontoembed.embedding.exports import export
 from ontoembed.embedding.folder import FORMAT
-from ontoembed.embedding.search import METRICS, Vectors, nearest
+from ontoembed.embedding.metrics import Vectors, dense, metric_named
+from ontoembed.embedding.search import nearest
 from ontoembed.matrices import Dense
 from ontoembed.ontology import storage
 from ontoembed.ontology.columns import Indices
@@ -54,6 +55,7 @@ class Embedding:
     vectors: Vectors
     """float32 (concepts, dim), in the order of `ids`. Sparse for `civ`; memory-mapped and read-only when loaded."""
     metric: str = "cosine"
+    """How the vectors are compared: `cosine`, `euclidean`, or `poincare` for points within the unit ball."""
     state: dict[str, Array] = field(default_factory=dict)
     """What the method needs in order to encode new concepts."""
     info: dict[str, Any] = field(default_factory=dict)
@@ -62,8 +64,7 @@ class Embedding:
     def __post_init__(self) -> None:
         if self.vectors.ndim != 2 or self.vectors.shape[0] != len(self.ontology):
             raise InputError(f"Vectors of shape {self.vectors.shape} do not fit {len(self.ontology)} concepts.")
-        if self.metric not in METRICS:
-            raise SettingError(f"metric must be one of {', '.join(METRICS)}, not {self.metric!r}.")
+        metric_named(self.metric).check(self.vectors)
 
     @property
     def ids(self) -> list[str]:
@@ -99,8 +100,7 @@ class Embedding:
 
     def rows(self, rows: Sequence[int] | Indices) -> Dense:
         """A dense copy of the vectors in these rows."""
-        chosen = self.vectors[np.asarray(rows, int)]
-        return np.asarray(chosen.toarray() if isinstance(chosen, sparse.csr_array) else chosen)
+        return dense(self.vectors[np.asarray(rows, int)])
 
     def similar(self, query: str | Dense, count: int = 10) -> list[Neighbour]:
         """The nearest concepts to a vector, or to a concept given by id, old id, label or synonym."""
@@ -110,14 +110,15 @@ class Embedding:
         vector = self.rows([own]) if own >= 0 else np.asarray(query, np.float32).reshape(1, -1)
         if vector.shape[1] != self.dim or not np.isfinite(vector).all():
             raise InputError(f"The query must be {self.dim} finite numbers.")
-        if self.metric == "cosine" and not vector.any():
+        metric = metric_named(self.metric)
+        metric.check(vector)
+        if not metric.usable(vector).all():
             raise InputError("The query shares nothing with the ontology: its vector is zero. Give other words.")
         scores, rows = (part[0] for part in nearest(self.vectors, vector, count + 1, self.metric))
         concepts = self.ontology.concepts.take(rows).to_pylist()
         found = zip(concepts, scores.tolist(), rows, strict=True)
-        return [Neighbour(concept["id"], concept["label"], score) for concept, score, row in found if row != own][
-            :count
-        ]
+        others = [Neighbour(concept["id"], concept["label"], score) for concept, score, row in found if row != own]
+        return others[:count]
 
     def encode(self, concepts: str | NewConcept | Sequence[str | NewConcept]) -> Dense:
         """Vectors for free text or new concepts, without retraining: one vector for one, else a matrix."""
@@ -173,10 +174,9 @@ def load(folder: StrPath) -> Embedding:
     try:
         ontology = storage.unpack(tables, manifest.pop("ontology"))
         shape, metric = tuple(manifest.pop("shape")), manifest.pop("metric")
-        dense = "vectors" in parts
-        vectors = (
-            parts["vectors"] if dense else sparse.csr_array((parts["data"], parts["indices"], parts["indptr"]), shape)
-        )
+        vectors: Vectors = parts.get("vectors")
+        if vectors is None:
+            vectors = sparse.csr_array((parts["data"], parts["indices"], parts["indptr"]), shape)
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{folder} is damaged ({error!r}). Copy the model again, or retrain.") from error
     info = {key: value for key, value in manifest.items() if key not in ("format", "format_version", "files")}

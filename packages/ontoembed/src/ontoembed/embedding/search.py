@@ -1,35 +1,48 @@
-"""Exact nearest neighbours: through FAISS for dense vectors, by a sparse product for sparse ones."""
+"""Exact nearest neighbours: through FAISS where it has the metric and the vectors are dense, else by products."""
 
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from ontoembed.matrices import Dense, scaled_rows, unit
+from ontoembed.embedding.metrics import Metric, Vectors, dense, metric_named
+from ontoembed.matrices import Dense
 from ontoembed.ontology.columns import Indices
 from ontoembed.support.tensors import blocks
 
-Vectors: TypeAlias = Dense | sparse.csr_array
-METRICS = ("cosine", "euclidean")
 _BLOCK_VALUES = 1 << 23
+_RESIDENT_BYTES = 1 << 28
+"""Mapped vectors up to this size stay in memory between searches."""
+_VALUES_PER_QUERY = 1 << 18
+"""For few queries, preparing the vectors is most of the work, and quickest in blocks that fit the processor's cache."""
 
 
 def nearest(vectors: Vectors, queries: Vectors, count: int, metric: str = "cosine") -> tuple[Dense, Indices]:
-    """Scores and rows, (queries, count), best first. A score is the cosine, or the negated Euclidean distance."""
-    count = min(count, vectors.shape[0])
-    if sparse.issparse(vectors):
-        return _nearest_sparse(vectors, sparse.csr_array(queries), count, metric)
+    """Scores and rows, (queries, count), best first. A score is the cosine, or the negated distance."""
+    measure, count = metric_named(metric), min(count, vectors.shape[0])
+    if not queries.shape[0]:
+        return np.empty((0, count), np.float32), np.empty((0, count), int)
+    if suits_faiss(vectors, measure):
+        return _by_faiss(vectors, dense(queries), count, measure)
+    gaps, rows = [], []
+    for start, points in _blocks(vectors):
+        compare, step = measure.against(points), max(_BLOCK_VALUES // points.shape[0], 1)
+        found = [_lowest(compare(queries[at : at + step]), count) for at in range(0, queries.shape[0], step)]
+        gaps.append(np.vstack([part for part, _ in found]))
+        rows.append(np.vstack([part for _, part in found]) + start)
+    best, places = _lowest(np.hstack(gaps), count)
+    return measure.scores(best).astype(np.float32), np.take_along_axis(np.hstack(rows), places, 1)
+
+
+def suits_faiss(vectors: Vectors, metric: Metric) -> bool:
+    return metric.faiss_measure is not None and not sparse.issparse(vectors)
+
+
+def faiss_measure(metric: Metric) -> Any:
     import faiss  # late, because on macOS its OpenMP clashes with torch's
 
-    cosine = metric == "cosine"
-    queries = prepared(queries, metric)
-    best = faiss.ResultHeap(len(queries), count, keep_max=cosine)
-    for start, points in prepared_blocks(vectors, metric):
-        found, rows = _knn(queries, points, min(count, len(points)), cosine)
-        best.add_result(found, rows + start)
-    best.finalize()
-    return scores_of(best.D, metric), best.I
+    return getattr(faiss, str(metric.faiss_measure))
 
 
 def gathered(vectors: Vectors, rows: Indices) -> Vectors:
@@ -41,68 +54,40 @@ def gathered(vectors: Vectors, rows: Indices) -> Vectors:
     return sparse.csr_array((ones, (known, rows[known])), shape=(len(rows), vectors.shape[0])) @ vectors
 
 
-def directions(vectors: Vectors) -> Vectors:
-    """Rows of length 1, dense or sparse as they came."""
-    return scaled_rows(vectors, 2) if sparse.issparse(vectors) else unit(vectors)
+def prepared_blocks(vectors: Dense, metric: Metric, values: int = _BLOCK_VALUES) -> Iterator[tuple[int, Dense]]:
+    """Blocks of up to so many numbers, as FAISS takes them, each with its first row."""
+    step = max(values // vectors.shape[1], 1)
+    for start, block in _blocks(vectors):
+        yield from ((start + at, metric.prepared(block[at : at + step])) for at in range(0, len(block), step))
 
 
-def prepared(vectors: Dense, metric: str) -> Dense:
-    """As FAISS takes them: contiguous float32, and for the cosine of length 1."""
-    return np.ascontiguousarray(unit(vectors) if metric == "cosine" else vectors, np.float32)
+def _blocks(vectors: Vectors) -> Iterator[tuple[int, Vectors]]:
+    size = vectors.shape[0]
+    step = max(_BLOCK_VALUES * size // max(vectors.size, 1), 1)
+    if not sparse.issparse(vectors) and vectors.nbytes > _RESIDENT_BYTES:
+        return blocks(vectors, step)
+    return ((start, vectors[start : start + step] if size > step else vectors) for start in range(0, size, step))
 
 
-def prepared_blocks(vectors: Dense, metric: str) -> Iterator[tuple[int, Dense]]:
-    """Each block with its first row. Memory-mapped vectors are never in memory as a whole."""
-    for start, block in blocks(vectors, max(_BLOCK_VALUES // vectors.shape[1], 1)):
-        yield start, prepared(block, metric)
-
-
-def scores_of(found: Dense, metric: str) -> Dense:
-    """From FAISS's inner products or squared distances."""
-    return found if metric == "cosine" else -np.sqrt(np.maximum(found, 0))
-
-
-def _knn(queries: Dense, points: Dense, count: int, cosine: bool) -> Any:
+def _by_faiss(vectors: Dense, queries: Dense, count: int, metric: Metric) -> tuple[Dense, Indices]:
     import faiss
 
-    metric = faiss.METRIC_INNER_PRODUCT if cosine else faiss.METRIC_L2
-    if faiss.get_num_gpus() and len(queries) > 1 and count <= 2048:  # the GPU's limit; one query gains nothing
-        return faiss.knn_gpu(faiss.StandardGpuResources(), queries, points, count, metric=metric)
-    return faiss.knn(queries, points, count, metric)
-
-
-def _nearest_sparse(
-    vectors: sparse.csr_array, queries: sparse.csr_array, count: int, metric: str
-) -> tuple[Dense, Indices]:
-    step = max(_BLOCK_VALUES * vectors.shape[0] // max(vectors.nnz, 1), 1)
-    scores, rows = [], []
-    for start in range(0, vectors.shape[0], step):
-        found = [_best(block, count) for block in _sparse_scores(vectors[start : start + step], queries, metric)]
-        scores.append(np.vstack([part for part, _ in found]))
-        rows.append(np.vstack([part for _, part in found]) + start)
-    best, places = _best(np.hstack(scores), count)
-    return best, np.take_along_axis(np.hstack(rows), places, 1)
-
-
-def _sparse_scores(points: sparse.csr_array, queries: sparse.csr_array, metric: str) -> Iterator[Dense]:
-    """(queries, points), a few queries at a time."""
-    if metric == "cosine":
-        points, queries = scaled_rows(points, 2), scaled_rows(queries, 2)
-    # One query is quicker without the cost of turning the points into columns.
-    columns = points.T.tocsr() if queries.shape[0] > 1 else None
-    squares = None if metric == "cosine" else points.power(2).sum(axis=1)
-    step = max(_BLOCK_VALUES // points.shape[0], 1)
-    for start in range(0, queries.shape[0], step):
-        some = queries[start : start + step]
-        products = (points @ some.toarray().T).T if columns is None else (some @ columns).toarray()
-        if squares is None:
-            yield products
+    measure, queries = faiss_measure(metric), metric.prepared(queries)
+    best = faiss.ResultHeap(len(queries), count, keep_max=measure == faiss.METRIC_INNER_PRODUCT)
+    on_gpu = faiss.get_num_gpus() and len(queries) > 1 and count <= 2048  # the GPU's limit; one query gains nothing
+    for start, points in prepared_blocks(vectors, metric, _VALUES_PER_QUERY * len(queries)):
+        some = min(count, len(points))
+        if on_gpu:
+            found, rows = faiss.knn_gpu(faiss.StandardGpuResources(), queries, points, some, metric=measure)
         else:
-            yield scores_of(some.power(2).sum(axis=1)[:, None] + squares - 2 * products, metric)
+            found, rows = faiss.knn(queries, points, some, measure)
+        best.add_result(found, rows + start)
+    best.finalize()
+    return metric.scores_of_faiss(best.D), best.I
 
 
-def _best(scores: Dense, count: int) -> tuple[Dense, Indices]:
-    """The highest of each row, and their places, best first."""
-    places = np.argpartition(-scores, min(count, scores.shape[1]) - 1, axis=1)[:, :count]
-    places = np.take_along_axis(places, np.lexsort([places, -np.take_along_axis(scores, places, 1)]), 1)
-    return np.take_along_axis(scores, places, 1), places
+def _lowest(gaps: Dense, count: int) -> tuple[Dense, Indices]:
+    """The lowest of each row, and their places, in order."""
+    places = np.argpartition(gaps, min(count, gaps.shape[1]) - 1, axis=1)[:, :count]
+    places = np.take_along_axis(places, np.lexsort([places, np.take_along_axis(gaps, places, 1)]), 1)
+    return np.take_along_axis(gaps, places, 1), places

@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
-from ontoembed.embedding.search import Vectors
+from ontoembed.embedding.metrics import Vectors
 from ontoembed.matrices import Dense
 from ontoembed.readers.source import Source
 from ontoembed.support.errors import InputError
@@ -19,31 +19,32 @@ _SAVE_NPZ = "Save it with numpy.savez(path, ids=numpy.array(ids, dtype=str), vec
 _FORMATS = "Give an .npz of `ids` and `vectors`, or a word2vec file."
 
 
-def read_vectors(source: Source) -> tuple[list[str], Vectors]:
-    """The ids and their float32 vectors, as the file has them."""
+def read_vectors(source: Source) -> tuple[list[str], Vectors, str | None]:
+    """The ids and their float32 vectors, as the file has them, and their metric if it names one."""
     if not source.path.is_file():
         raise InputError(f"{source} {'is not a file' if source.path.exists() else 'does not exist'}. {_FORMATS}")
     with source.path.open("rb") as file:
         is_zip = file.read(4) == b"PK\x03\x04"
     with np.errstate(over="ignore"):  # what overflows is refused as infinite
-        return _npz(source) if is_zip else _word2vec(source)
+        return _npz(source) if is_zip else (*_word2vec(source), None)
 
 
-def _npz(source: Source) -> tuple[list[str], Vectors]:
+def _npz(source: Source) -> tuple[list[str], Vectors, str | None]:
     try:
         with source.path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
             if "ids" not in stored or not ("vectors" in stored or "indptr" in stored):
                 raise InputError(f"{source} holds {', '.join(stored)}, not ids and vectors. {_SAVE_NPZ}")
-            ids = stored["ids"].astype(str)
+            ids, metric = stored["ids"].astype(str), str(stored["metric"]) if "metric" in stored else None
             vectors = stored["vectors"] if "vectors" in stored else sparse.csr_array(sparse.load_npz(source.path))
         vectors = vectors.astype(np.float32, casting="same_kind", copy=False)
         if isinstance(vectors, sparse.csr_array):
             vectors.check_format()
+            vectors.sum_duplicates()
     except (ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{source} cannot be read: {str(error).rstrip('.')}. {_SAVE_NPZ}") from error
     if vectors.ndim != 2 or ids.shape != vectors.shape[:1]:
         raise InputError(f"{source} has ids of shape {ids.shape} and vectors of {vectors.shape}. Give one row per id.")
-    return ids.tolist(), vectors
+    return ids.tolist(), vectors, metric
 
 
 def _word2vec(source: Source) -> tuple[list[str], Dense]:

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from ontoembed.embedding.search import Vectors, directions, nearest
+from ontoembed.embedding.metrics import Vectors, metric_named
+from ontoembed.embedding.search import nearest
 from ontoembed.evaluation.split import Split
 from ontoembed.matrices import Dense
 from ontoembed.ontology.ancestors import with_ancestors
@@ -22,33 +23,39 @@ def mapped_rows(split: Split) -> Indices:
     return np.sort(np.random.default_rng(0).permutation(split.kept)[:MAX_MAPPED])
 
 
-def layout(vectors: Vectors) -> Dense:
+def layout(vectors: Vectors, metric: str = "cosine") -> Dense:
     """(concepts, 2) within the unit square: t-SNE of a sample, and the rest beside their nearest in it."""
     rng = np.random.default_rng(0)
     chosen = rng.permutation(vectors.shape[0])[:LANDMARKS]
     # t-SNE scatters equal vectors in a ring, so only one of each goes in.
-    prints = directions(vectors[chosen]) @ rng.standard_normal((vectors.shape[1], 4))
+    prints = metric_named(metric).prepared(vectors[chosen] @ rng.standard_normal((vectors.shape[1], 4)))
     chosen = chosen[np.unique(prints.round(5), axis=0, return_index=True)[1]]
-    landmarks = _embedded(vectors[chosen], rng)
-    scores, rows = nearest(vectors[chosen], vectors, _ANCHORS)
+    landmarks = _embedded(vectors[chosen], metric, rng)
+    distances, rows = _nearest(vectors[chosen], vectors, _ANCHORS, metric)
     anchors = landmarks[rows]
     # An anchor far from the nearest one would pull the concept into the void between two clusters.
     close = np.linalg.norm(anchors - anchors[:, :1], axis=2) < 0.05
-    weights = close * rng.exponential(size=close.shape) / np.maximum(1 - scores, 1e-6)
+    weights = close * rng.exponential(size=close.shape) / distances
     positions = np.einsum("ij,ijk->ik", weights / weights.sum(axis=1, keepdims=True), anchors)
     return np.asarray((positions + rng.normal(0, 0.003, positions.shape)).clip(0, 1))
 
 
-def _embedded(vectors: Vectors, rng: np.random.Generator) -> Dense:
+def _nearest(vectors: Vectors, queries: Vectors, count: int, metric: str) -> tuple[Dense, Indices]:
+    """Distances, which are never quite 0, and rows."""
+    scores, rows = nearest(vectors, queries, count, metric)
+    return np.maximum(metric_named(metric).best - scores, 1e-6), rows
+
+
+def _embedded(vectors: Vectors, metric: str, rng: np.random.Generator) -> Dense:
     from sklearn.manifold import TSNE
 
     size = vectors.shape[0]
     perplexity = min(30, (size - 2) / 3)
     if perplexity < 1:
         return rng.random((size, 2))
-    scores, rows = nearest(vectors, vectors, int(3 * perplexity) + 2)
-    distances = np.sqrt(np.maximum(2 - 2 * scores, 1e-12))
-    graph = sparse.csr_array((distances.ravel(), rows.ravel(), np.arange(size + 1) * rows.shape[1]), (size, size))
+    distances, rows = _nearest(vectors, vectors, int(3 * perplexity) + 2, metric)
+    roots = np.sqrt(distances)  # t-SNE squares them
+    graph = sparse.csr_array((roots.ravel(), rows.ravel(), np.arange(size + 1) * rows.shape[1]), (size, size))
     tsne = TSNE(perplexity=perplexity, metric="precomputed", init="random", max_iter=500, angle=0.8, random_state=0)
     points = tsne.fit_transform(graph)
     points -= (points.min(axis=0) + points.max(axis=0)) / 2

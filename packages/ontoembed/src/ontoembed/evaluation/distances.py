@@ -5,14 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ontoembed.embedding.search import METRICS, Vectors
+from ontoembed.embedding.metrics import Vectors, metric_named
 from ontoembed.evaluation import paths
-from ontoembed.matrices import Dense, unit
+from ontoembed.matrices import Dense
 from ontoembed.ontology.columns import Indices
 
 POOLS, POOL_SIZE = 10, 100
 HOP_SOURCES, MAX_HOPS, PER_HOP = 500, 6, 5
 CHANCE = 0.5
+FLAT = ("cosine", "euclidean")
+"""The dissertation scores vectors under both. Those of a curved space make sense under their own metric alone."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,25 +47,25 @@ def hop_trials(graph: sparse.csr_array, candidates: Indices, rng: np.random.Gene
     ]
 
 
-def errors(vectors: Vectors, trials: list[Trial], name: str) -> dict[str, float]:
-    """The mean rank error under each metric, and as `name` the mean of both."""
+def errors(vectors: Vectors, trials: list[Trial], name: str, own: str = "cosine") -> dict[str, float]:
+    """The mean rank error under each metric that suits vectors of the metric `own`, and as `name` their mean."""
     if not trials:
         return {}
     found = {}
-    for metric in METRICS:
+    for metric in FLAT if own in FLAT else [own]:
         each = [rank_error(t.others(t.paths), t.others(_distances(vectors, t, metric))) for t in trials]
         found[f"{name}_{metric}"] = float(np.concatenate(each).mean())
     return {name: sum(found.values()) / len(found), **found}
 
 
-def cosine_by_hop(vectors: Vectors, trials: list[Trial]) -> list[list[float]]:
-    """For each path distance from 1: percentiles 10, 25, 50, 75 and 90 of the cosine distance."""
+def by_hop(vectors: Vectors, trials: list[Trial], metric: str) -> list[list[float]]:
+    """For each path distance from 1: percentiles 10, 25, 50, 75 and 90 of the vectors' distance."""
     if not trials:
         return []
     hops = np.concatenate([trial.paths[0] for trial in trials])
-    cosine = np.concatenate([_distances(vectors, trial, "cosine")[0] for trial in trials]) / 2
+    found = np.concatenate([_distances(vectors, trial, metric)[0] for trial in trials])
     return [
-        np.percentile(cosine[hops == hop], [10, 25, 50, 75, 90]).round(4).tolist()
+        np.percentile(found[hops == hop], [10, 25, 50, 75, 90]).round(4).tolist()
         for hop in range(1, int(hops.max()) + 1)
     ]
 
@@ -85,16 +87,18 @@ def _centred_ranks(values: Dense) -> Dense:
 
 
 def _distances(vectors: Vectors, trial: Trial, metric: str) -> Dense:
-    """(references, concepts): squared Euclidean distances, which between unit vectors are twice the cosine distance."""
+    """(references, concepts)"""
     import faiss  # late, because on macOS its OpenMP clashes with torch's
 
     points = vectors[trial.concepts]
     if isinstance(points, sparse.csr_array):
         points = points[:, np.union1d(points.indices, [0])].toarray()
-    points = unit(points) if metric == "cosine" else np.ascontiguousarray(points, np.float32)
+    measure = metric_named(metric)
+    points = measure.prepared(points)
     found = np.empty(trial.paths.shape, np.float32)
     # From differences, not from a matrix product, whose rounding would part the distances of equal vectors.
     for reference, row in zip(points, found, strict=False):
         pointers = map(faiss.swig_ptr, (row, reference, points))
         faiss.fvec_L2sqr_ny(*pointers, points.shape[1], len(points))  # type: ignore[attr-defined]
-    return found
+    squares = measure.squares(points)
+    return measure.distances(measure.gaps(found.astype(float), squares[: len(found), None], squares))

@@ -4,8 +4,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ontoembed.embedding.importing import IMPORTED, matched
+from ontoembed.embedding.metrics import Vectors
 from ontoembed.embedding.model import Embedding, NewConcept
-from ontoembed.embedding.search import Vectors, gathered
+from ontoembed.embedding.search import gathered
 from ontoembed.evaluation import distances, ranking
 from ontoembed.evaluation.neighbourhood import neighbourhood
 from ontoembed.evaluation.results import Result
@@ -37,21 +38,22 @@ class Exam:
 
     def score(self, embedding: Embedding, result: Result) -> None:
         """Add this embedding's figures to `result`."""
-        split = self.split
+        split, metric = self.split, embedding.metric
         rows = rows_in(embedding, split, result.name)
         self._refuse_leak(embedding, rows, result.name)
-        vectors = gathered(embedding.vectors, rows[split.kept])
-        result.dim = embedding.dim
-        result.by_hop = result.by_hop or distances.cosine_by_hop(vectors, self._hops[0])
-        result.add({"coverage": float(np.mean(rows[split.kept] >= 0))})
+        vectors, given = gathered(embedding.vectors, rows[split.kept]), rows[split.kept] >= 0
+        result.dim, result.metric = embedding.dim, metric
+        result.by_hop = result.by_hop or distances.by_hop(vectors, self._hops[0], metric)
+        result.add({"coverage": float(given.mean())})
         for hops, pools in zip(self._hops, self._pools, strict=True):
-            result.add(distances.errors(vectors, hops, "hop_error") | distances.errors(vectors, pools, "pool_error"))
-        result.add(neighbourhood(vectors, split.train.graph, np.random.default_rng(self._seed)))
+            result.add(distances.errors(vectors, hops, "hop_error", metric))
+            result.add(distances.errors(vectors, pools, "pool_error", metric))
+        result.add(neighbourhood(vectors, split.train.graph, np.random.default_rng(self._seed), metric, given))
         for name, task in self._tasks.items():
             is_new = name.startswith("leaf_")
             subjects = self._leaf_vectors(embedding, rows, name == "leaf_relation") if is_new else vectors
             if subjects is not None:
-                result.add(ranking.figures(task, ranking.by_cosine(task, subjects, vectors), name))
+                result.add(ranking.figures(task, ranking.by_vectors(task, subjects, vectors, metric), name))
 
     def _leaf_vectors(self, embedding: Embedding, rows: Indices, with_parents: bool) -> Vectors | None:
         """As another tool gave them, or as the method encodes them; None if it cannot."""

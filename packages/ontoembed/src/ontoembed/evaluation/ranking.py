@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ontoembed.embedding.search import Vectors, directions
+from ontoembed.embedding.metrics import Vectors, metric_named
 from ontoembed.evaluation.split import Split
 from ontoembed.matrices import Dense
 from ontoembed.ontology.ancestors import with_ancestors
@@ -61,12 +61,10 @@ def tasks(split: Split, rng: np.random.Generator) -> dict[str, Task]:
     return found
 
 
-def by_cosine(task: Task, subjects: Vectors, concepts: Vectors) -> Scorer:
-    queries, candidates = directions(subjects[task.subjects]), directions(concepts[task.candidates]).T
-    if isinstance(candidates, sparse.csc_array):
-        columns = candidates.tocsr()
-        return lambda some: (sparse.csr_array(queries[some]) @ columns).toarray()
-    return lambda some: queries[some] @ candidates
+def by_vectors(task: Task, subjects: Vectors, concepts: Vectors, metric: str) -> Scorer:
+    measure = metric_named(metric)
+    queries, gaps = subjects[task.subjects], measure.against(concepts[task.candidates])
+    return lambda some: measure.scores(gaps(queries[some]))
 
 
 def by_popularity(task: Task) -> Scorer:

@@ -36,9 +36,10 @@ class Result:
 
     name: str
     dim: int | None = None
+    metric: str | None = None
     values: dict[str, list[float]] = field(default_factory=dict)
     by_hop: list[list[float]] = field(default_factory=list)
-    """For each path distance from 1: percentiles 10, 25, 50, 75 and 90 of the cosine distance."""
+    """For each path distance from 1: percentiles 10, 25, 50, 75 and 90 of the vectors' distance."""
     positions: Dense | None = None
     """On the report's map."""
 
@@ -53,9 +54,10 @@ class Result:
         return {
             "name": self.name,
             "dim": self.dim,
+            "metric": self.metric,
             **{key: round(self[key], 6) for key in self.values},
             "spread": {key: round(stdev(values), 6) for key, values in self.values.items() if len(values) > 1},
-            "cosine_distance_by_hop": self.by_hop,
+            "distance_by_hop": self.by_hop,
         }
 
 
@@ -94,6 +96,8 @@ class Evaluation:
             title = f"{column.title} ({column.better} is better)" if column.better else column.title
             yield [title, *(_cell(result, column.key) for result in self.results.values())]
         yield ["Dimensions", *(str(result.dim or "-") for result in self.results.values())]
+        if any(result.metric not in (None, "cosine") for result in self.results.values()):
+            yield ["Metric", *(result.metric or "-" for result in self.results.values())]
         if any("seconds" in result.values for result in self.results.values()):
             yield ["Training (s)", *(_cell(result, "seconds", 1) for result in self.results.values())]
 

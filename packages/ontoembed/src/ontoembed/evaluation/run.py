@@ -82,9 +82,8 @@ def evaluate(
             log.info(f"Scoring {name}")
             exam.score(embedding, result)
             if report is not None and run == seed:
-                result.positions = layout(
-                    gathered(embedding.vectors, rows_in(embedding, first, name)[mapped_rows(first)])
-                )
+                mapped = gathered(embedding.vectors, rows_in(embedding, first, name)[mapped_rows(first)])
+                result.positions = layout(mapped, embedding.metric)
             del embedding  # before the next one is trained
         results[BASELINE].add(exam.baseline())
 

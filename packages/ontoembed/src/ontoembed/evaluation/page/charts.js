@@ -53,10 +53,10 @@ function showTable() {
   for (const [term, meaning] of meanings) byId("meanings").append(html("dt", {}, term), html("dd", {}, meaning));
 }
 
-function boxChart(boxes, top) {
+function boxChart(boxes, top, metric) {
   const y = (distance) => 138 - (130 * distance) / top;
   const parts = [svg("text", { x: 146, y: 166 }, "path distance")];
-  parts.push(svg("text", { transform: "translate(8 73) rotate(-90)" }, "cosine distance"));
+  parts.push(svg("text", { transform: "translate(8 73) rotate(-90)" }, `${metric} distance`));
   for (let step = 0; step <= 4; step++) {
     const at = y((top * step) / 4);
     parts.push(svg("line", { class: "grid", x1: 42, x2: 250, y1: at, y2: at }));
@@ -71,14 +71,15 @@ function boxChart(boxes, top) {
       svg("line", { class: "median", x1: x - 9, x2: x + 9, y1: y(median), y2: y(median) }),
       svg("text", { x, y: 152 }, hop + 1));
   });
-  return svg("svg", { viewBox: "0 0 252 170", role: "img", "aria-label": "Cosine distance by path distance" }, ...parts);
+  return svg("svg", { viewBox: "0 0 252 170", role: "img", "aria-label": "Vector distance by path distance" }, ...parts);
 }
 
 function showCharts() {
-  const results = data.results.filter((result) => result.cosine_distance_by_hop.length);
-  const top = 0.4 * Math.ceil(Math.max(0.1, ...results.flatMap((result) => result.cosine_distance_by_hop.flat())) / 0.4);
-  for (const { name, cosine_distance_by_hop: boxes } of results) {
-    byId("charts").append(html("figure", {}, html("figcaption", {}, name), boxChart(boxes, top)));
+  const results = data.results.filter((result) => result.distance_by_hop.length);
+  for (const { name, metric, distance_by_hop: boxes } of results) {
+    const alike = results.filter((other) => other.metric === metric); // these share a scale
+    const top = 0.4 * Math.ceil(Math.max(0.1, ...alike.flatMap((other) => other.distance_by_hop.flat())) / 0.4);
+    byId("charts").append(html("figure", {}, html("figcaption", {}, name), boxChart(boxes, top, metric)));
   }
 }
 
