@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,16 @@ from ddirel.models.encoder import Tokenizer
 SHAPES = 4
 _MARGIN = 16
 """Tokens of context on each side, where a long sentence is cut."""
+_TRIMMED = re.compile(r"[^\s,;:.\-/)\]](?:.*[^\s,;:\-/(\[])?", re.DOTALL)
+"""A span without the signs that cannot start or end a name."""
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    type: int
+    confidence: float
+    """The mean probability of its tokens to be in a mention."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +82,8 @@ def tags_of(passage: Passage, mentions: Sequence[Mention], types: Sequence[str])
     Tags cannot overlap or skip words, so discontinuous mentions are left out and the longer of two wins.
     """
     tags = np.zeros(len(passage.tokens), dtype=np.int64)
-    for mention in sorted(mentions, key=lambda m: m.start - m.end):
+    start, end = int(passage.offsets[0, 0]), int(passage.offsets[-1, 1])
+    for mention in sorted((m for m in mentions if m.start < end and m.end > start), key=lambda m: m.start - m.end):
         own = tags[passage.covered(mention.start, mention.end)]
         if len(mention.spans) == 1 and len(own) and not own.any():
             own[:] = 2 * types.index(mention.type) + 2
@@ -79,8 +91,8 @@ def tags_of(passage: Passage, mentions: Sequence[Mention], types: Sequence[str])
     return tags
 
 
-def spans_of(passage: Passage, probabilities: Floats, text: str) -> Iterator[tuple[int, int, int]]:
-    """The start, end and type of each mention. The tokens of a word decide together whether it is in one."""
+def spans_of(passage: Passage, probabilities: Floats, text: str) -> Iterator[Found]:
+    """The mentions of a passage. The tokens of a word decide together whether it is in one."""
     firsts = np.flatnonzero(passage.starts_word | (np.arange(len(passage.tokens)) == 0))
     lasts = np.append(firsts[1:], len(passage.tokens)) - 1
     summed = np.add.reduceat(probabilities, firsts)
@@ -88,6 +100,6 @@ def spans_of(passage: Passage, probabilities: Floats, text: str) -> Iterator[tup
     begins = probabilities[firsts, 1::2].sum(axis=1) > probabilities[firsts, 2::2].sum(axis=1)
     for run in re.finditer(rb"[\x01\x02]\x01*", (inside * (1 + begins)).astype(np.uint8).tobytes()):
         start, end = int(passage.offsets[firsts[run.start()], 0]), int(passage.offsets[lasts[run.end() - 1], 1])
-        start += len(text[start:end]) - len(text[start:end].lstrip())
-        if start < end:
-            yield start, end, int(summed[run.start() : run.end(), 1:].sum(axis=0).reshape(-1, 2).sum(axis=1).argmax())
+        if (name := _TRIMMED.search(text, start, end)) and any(map(str.isalnum, name[0])):
+            own = summed[run.start() : run.end()].sum(axis=0)
+            yield Found(*name.span(), int(own[1:].reshape(-1, 2).sum(axis=1).argmax()), float(1 - own[0] / own.sum()))

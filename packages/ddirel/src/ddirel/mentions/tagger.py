@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -11,7 +12,9 @@ from torch import Tensor, nn
 
 from ddirel.candidates import Floats, Ints
 from ddirel.document import Document, Mention
-from ddirel.mentions.pieces import SHAPES, Passage, make_passages, spans_of, tags_of
+from ddirel.mentions.decoys import Decoys
+from ddirel.mentions.pieces import SHAPES, Found, Passage, make_passages, spans_of, tags_of
+from ddirel.mentions.rules import settled
 from ddirel.models.batching import by_length, pad
 from ddirel.models.encoder import Encoder, load_head, parameter_groups, save_network
 from ddirel.models.hardware import make_ready
@@ -26,9 +29,18 @@ _TRAINING_TOKENS = 768
 _PREDICTION_TOKENS = 1024
 _RATE_TIMES_WIDTH = 0.1
 _IGNORED = -100
+# Exact in bf16. A higher one loses relations, each of which needs two mentions.
+_THRESHOLDS = (0.5, 0.625, 0.75)
+_TOLERANCE = 0.002
 
 Piece = tuple[Passage, slice, slice]
 """A passage, the tokens that are read, and those that are tagged."""
+Batch = tuple[list[Piece], Floats, list[Ints]]
+"""Pieces, the features of the ontology's names, and the tags of the tokens that are read."""
+
+
+def _lengths(pieces: Sequence[Piece]) -> list[int]:
+    return [read.stop - read.start + 2 for _, read, _ in pieces]
 
 
 class Tagger(nn.Module):
@@ -41,6 +53,8 @@ class Tagger(nn.Module):
         nn.init.zeros_(self.shapes.weight)
         nn.init.zeros_(self.knowledge.weight)
         self.output = nn.Linear(encoder.width, 2 * len(context.schema.entity_types) + 1)
+        self.threshold: Tensor
+        self.register_buffer("threshold", torch.tensor(_THRESHOLDS[0]))
 
     @classmethod
     def fit(cls, task: Task, encoder: str, start: Self | None = None) -> Self:
@@ -50,18 +64,21 @@ class Tagger(nn.Module):
         if start:
             tagger.load_state_dict(start.state_dict())
         documents, held_out = ([c.document for c in part] for part in (task.training, task.held_out))
-        pieces, table = tagger._pieces(documents)
         types = task.context.schema.entity_types
-        tags = {
-            passage: tags_of(passage, documents[passage.document].mentions or (), types) for passage, _, _ in pieces
-        }
-        lengths = [read.stop - read.start + 2 for _, read, _ in pieces]
-        epochs, budget = schedule(sum(lengths), _EPOCHS, _TRAINING_TOKENS)
+        decoys = Decoys(tagger.encoder.tokenizer.pretrained.get_vocab(), documents)
+        epochs, budget = schedule(sum(_lengths(tagger._pieces(documents)[0])), _EPOCHS, _TRAINING_TOKENS)
 
-        def backward(batch: list[int], _progress: float) -> float:
-            chosen = [pieces[index] for index in batch]
-            targets = tagger._framed([tags[passage][read] for passage, read, _ in chosen], _IGNORED)
-            value = nn.functional.cross_entropy(tagger(chosen, table).flatten(0, 1), targets.flatten())
+        def batches(rng: np.random.Generator) -> list[Batch]:
+            planted = [decoys.planted(document, rng) for document in documents]
+            pieces, table = tagger._pieces(planted)
+            tags = [tags_of(p, planted[p.document].mentions or (), types)[read] for p, read, _ in pieces]
+            groups = by_length(_lengths(pieces), budget, rng)
+            return [([pieces[index] for index in group], table, [tags[index] for index in group]) for group in groups]
+
+        def backward(batch: Batch, _progress: float) -> float:
+            pieces, table, tags = batch
+            targets = tagger._framed(tags, _IGNORED)
+            value = nn.functional.cross_entropy(tagger(pieces, table).flatten(0, 1), targets.flatten())
             torch.autograd.backward(value)
             return value.item()
 
@@ -71,11 +88,20 @@ class Tagger(nn.Module):
             parameter_groups(tagger, tagger.encoder, _RATE_TIMES_WIDTH / tagger.encoder.width),
             task,
             epochs,
-            lambda rng: by_length(lengths, budget, rng),
+            batches,
             backward,
-            lambda: measures(map(mention_counts, held_out, tagger.tag(held_out)))["f1"],
+            lambda: max(tagger._scores(held_out)),
         )
+        # Unlike the held-out documents, other text is full of doubtful words. So be as strict as costs nothing here.
+        scores = tagger._scores(held_out)
+        tagger.threshold.fill_(_THRESHOLDS[np.flatnonzero(np.array(scores) >= max(scores) - _TOLERANCE)[-1]])
         return tagger
+
+    def _scores(self, documents: Sequence[Document]) -> list[float]:
+        """F1 at each of the thresholds."""
+        found = self._find(documents)
+        tagged = (map(partial(self._marked, threshold), documents, found) for threshold in _THRESHOLDS)
+        return [measures(map(mention_counts, documents, own))["f1"] for own in tagged]
 
     def _pieces(self, documents: Sequence[Document]) -> tuple[list[Piece], Floats]:
         passages, table = make_passages(documents, self.encoder.tokenizer, self.context.knowledge)
@@ -100,22 +126,29 @@ class Tagger(nn.Module):
         logits: Tensor = self.output(self.encoder(inputs, tokens >= 0))
         return logits.float()
 
-    @torch.inference_mode()
     def tag(self, documents: Sequence[Document]) -> list[Document]:
         """The documents, which have sentences, with the mentions that are found and no others."""
+        return list(map(partial(self._marked, float(self.threshold)), documents, self._find(documents)))
+
+    def _marked(self, threshold: float, document: Document, found: Sequence[Found]) -> Document:
+        text, types = document.text, self.context.schema.entity_types
+        kept = settled(text, [own for own in found if own.confidence >= threshold])
+        mentions = (Mention(f"T{n}", ((a, b),), types[type], text[a:b]) for n, (a, b, type, _) in enumerate(kept, 1))
+        return replace(document, mentions=tuple(mentions), relations=None)
+
+    @torch.inference_mode()
+    def _find(self, documents: Sequence[Document]) -> list[list[Found]]:
         pieces, table = self._pieces(documents)
-        types, skip = self.context.schema.entity_types, len(self.encoder.tokenizer.prefix)
+        skip = len(self.encoder.tokenizer.prefix)
         scores = {p: np.zeros((len(p.tokens), self.output.out_features), np.float32) for p, _, _ in pieces}
-        for batch in by_length([read.stop - read.start + 2 for _, read, _ in pieces], _PREDICTION_TOKENS):
+        for batch in by_length(_lengths(pieces), _PREDICTION_TOKENS):
             chosen = [pieces[index] for index in batch]
             for (passage, read, own), row in zip(chosen, self(chosen, table).softmax(-1).cpu().numpy(), strict=True):
                 scores[passage][own] = row[skip + own.start - read.start : skip + own.stop - read.start]
-        found: list[list[Mention]] = [[] for _ in documents]
+        found: list[list[Found]] = [[] for _ in documents]
         for passage, probabilities in scores.items():
-            mentions, text = found[passage.document], documents[passage.document].text
-            for start, end, type in spans_of(passage, probabilities, text):
-                mentions.append(Mention(f"T{len(mentions) + 1}", ((start, end),), types[type], text[start:end]))
-        return [replace(d, mentions=tuple(own), relations=None) for d, own in zip(documents, found, strict=True)]
+            found[passage.document] += spans_of(passage, probabilities, documents[passage.document].text)
+        return found
 
     def save(self, folder: Path) -> None:
         save_network(self, self.encoder, folder)

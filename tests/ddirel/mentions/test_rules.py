@@ -1,0 +1,21 @@
+import pytest
+
+from ddirel.mentions.pieces import Found
+from ddirel.mentions.rules import settled
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("[Steroids] ease atopic dermatitis ([AD]), but [AD] returns.", ["Steroids"]),
+        ("[Hydrochlorothiazide] (HCTZ) was given. HCTZ helped.", ["Hydrochlorothiazide", "HCTZ", "HCTZ"]),
+        ("Angiotensin-converting enzyme (ACE) rose under [ACE inhibitors].", ["ACE inhibitors"]),
+        ("[Estrogen] replacement therapy (ERT) and [ERT].", ["Estrogen", "ERT"]),
+        ("[Acheson] et al. gave [caffeine] ([Lunn] and [Kuiken], 2010; [Takey] (1999)).", ["caffeine"]),
+        ("[Aspirin], 2000 mg, or [Warfarin] (2000 mg) and [heparin] (1999).", ["Aspirin", "Warfarin", "heparin"]),
+    ],
+)
+def test_abbreviations_follow_their_long_form_and_authors_are_no_mentions(annotate, marked, expected):
+    document = annotate("1", marked)
+    kept = settled(document.text, [Found(m.start, m.end, 0, 1) for m in document.mentions])
+    assert [document.text[x.start : x.end] for x in kept] == expected
