@@ -1,7 +1,9 @@
 """Fixtures for every test."""
 
+import json
 import os
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -64,3 +66,25 @@ def drug_vectors(drugs):
     import ontoembed
 
     return ontoembed.train(drugs)
+
+
+@pytest.fixture(scope="session")
+def kept():
+    """Check a saved model's `answers` against those in the JSON file beside its folder.
+
+    With KEEP_NEW_MODELS=1, one that is missing is made by `save`. One that is there is never written again.
+    """
+
+    def check(folder, answers, save=None):
+        file = folder.with_name(f"{folder.name}.json")
+        if os.environ.get("KEEP_NEW_MODELS") and not file.exists():
+            if not folder.exists():
+                save(folder)
+            names, numbers = answers(folder)
+            file.write_text(json.dumps([names, np.round(np.array(numbers, float), 5).tolist()]) + "\n")
+        assert file.exists(), f"No model is kept as {folder}. Run this test with KEEP_NEW_MODELS=1, and commit it."
+        (names, numbers), expected = answers(folder), json.loads(file.read_text())
+        assert names == expected[0]
+        np.testing.assert_allclose(numbers, expected[1], atol=1e-4)
+
+    return check
