@@ -44,5 +44,4 @@ def mention_pairs(corpora: tuple[str, ...], output: str) -> None:
     from ddirel.examples import annotated
     from ddirel.experiments.tables.mention_pairs import per_mention_pair
 
-    _shared.check_apart(corpora, output)
     ddirel.write_corpus(per_mention_pair(annotated(corpora, "all")), output, "documents")

@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 def _settings() -> dict[str, type]:
-    return {name: model.settings for name, model in hooks.models().items()} | {"any model": TrainingSettings}
+    return {"any model": TrainingSettings} | {name: model.settings for name, model in hooks.models().items()}
 
 
 @click.command(cls=SettingsCommand, settings=_settings)
