@@ -11,15 +11,15 @@ Needs Linux or macOS.
 
 import argparse
 import json
-import os
 import shlex
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from processes import measure
 
 from ontoembed import hooks
 from ontoembed.methods.builtin import DEFAULT_METHOD
@@ -48,20 +48,6 @@ def peer_commands(peers: list[str]) -> dict[str, Commands]:
     return {name: [shlex.split(command)] for names, _, command in given for name in names.split(",")}
 
 
-def measure(command: list[str]) -> tuple[float, float]:
-    """Wall seconds and peak resident GB."""
-    with tempfile.TemporaryFile() as log:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            log.seek(0)
-            raise subprocess.CalledProcessError(process.returncode, command, stderr=log.read())
-    return seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-
-
 def run(name: str, commands: Commands, dim: int, split: Path, judge: list[str]) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         places = {"name": name, "ontology": split / "train.obo", "out": f"{folder}/vectors.npz", "dim": dim}
@@ -71,7 +57,7 @@ def run(name: str, commands: Commands, dim: int, split: Path, judge: list[str]) 
         except subprocess.CalledProcessError as error:
             print(error.stderr.decode(errors="replace")[-2000:], file=sys.stderr)
             return {"failed": f"exit status {error.returncode}"}
-    seconds, memory = zip(*steps, strict=True)
+    seconds, memory = [step.seconds for step in steps], [step.megabytes / 1000 for step in steps]
     return {"seconds": sum(seconds), "step_seconds": seconds, "gb": max(memory), **json.loads(scored.stdout)}
 
 

@@ -9,10 +9,10 @@ import multiprocessing
 import time
 
 import numpy as np
-from embeddings import ONTOEMBED, measure
+from embeddings import ONTOEMBED
+from processes import measure
 
 import ontoembed
-from ontoembed.embedding.index import SearchIndex
 from ontoembed.embedding.search import nearest
 
 
@@ -34,8 +34,8 @@ def main() -> None:
         writer.start()
         writer.join()
     embedding = ontoembed.load(args.model)
-    seconds, memory = measure([*ONTOEMBED, "similar", args.model, embedding.ontology.column("id")[-1].as_py()])
-    print(f"similar, {len(embedding):,} vectors: {seconds:.2f} s, {memory:.2f} GB")
+    run = measure([*ONTOEMBED, "similar", args.model, embedding.ontology.column("id")[-1].as_py()])
+    print(f"similar, {len(embedding):,} vectors: {run.seconds:.2f} s, {run.megabytes / 1000:.2f} GB")
     if args.similar_only:
         return
     vectors = embedding.vectors
@@ -44,7 +44,7 @@ def main() -> None:
     print(f"ten nearest of every concept, exact: {time.perf_counter() - start:.2f} s")
     for wanted in (0.95, 0.98):
         start = time.perf_counter()
-        index = SearchIndex(vectors, recall=wanted)
+        index = ontoembed.SearchIndex(vectors, recall=wanted)
         found = index.search(vectors, 11)[0]
         seconds, recall = time.perf_counter() - start, np.mean(found[:, 1:] >= exact[:, -1:] - 1e-5)
         print(f"recall={wanted}: {seconds:.2f} s with building; states {index.recall:.3f}, truly {recall:.3f}")

@@ -1,13 +1,11 @@
 import json
-from dataclasses import dataclass
-from importlib import metadata
+from dataclasses import dataclass, make_dataclass
 
 import numpy as np
 import pytest
 
 import ontoembed
 from ontoembed import hooks
-from ontoembed.support.registry import Registry
 
 
 @dataclass(frozen=True)
@@ -66,10 +64,46 @@ def test_a_name_in_use_and_a_failing_plugin_are_named_and_break_nothing(cli, cap
     assert ["method", "fill", "Plugin", "All", "alike"] in [line.split() for line in result.stdout.splitlines()]
 
 
-def test_an_entry_point_that_cannot_be_imported_is_named(monkeypatch, caplog):
-    monkeypatch.setattr(metadata, "entry_points", lambda group: [metadata.EntryPoint("gone", "no_such_module", group)])
-    assert "oliv" in Registry("ontoembed", hooks.Hooks, ["ontoembed.methods.builtin"]).all("ontoembed_methods")
-    assert "'gone' failed to load" in caplog.text
+def giving(items, hook="ontoembed_methods"):
+    return type("Faulty", (), {hook: ontoembed.hookimpl(lambda self: items)})()
+
+
+def method_with(*field):
+    return [ontoembed.Method("odd", "", fill, make_dataclass("Settings", [field], frozen=True))]
+
+
+@pytest.mark.parametrize(
+    ("plugin", "message"),
+    [
+        (object(), "no function that is marked"),
+        (giving([], "ontoembed_method"), "unknown hook 'ontoembed_method'"),
+        (giving(ontoembed.Method("odd", "", fill, Settings)), "must return a list of ontoembed.Method"),
+        (giving([ontoembed.Exporter("odd", "", (), fill)]), "must return a list of ontoembed.Method"),
+        (giving([ontoembed.Method("odd", "", fill, dict)]), "must be a dataclass"),
+        (giving(method_with("sizes", list[int], None)), "the setting sizes must be"),
+        (giving(method_with("size", "Undefined", None)), "NameError"),
+        (giving(method_with("epochs", str, "many")), "setting epochs has another type in 'text-graph'"),
+    ],
+)
+def test_a_plugin_that_would_break_the_commands_is_left_out(plugin, message, cli, caplog):
+    before = hooks.methods()
+    with ontoembed.plugged(plugin):
+        assert hooks.methods() == before and cli("train", "--help").exit_code == 0
+    assert message in caplog.text
+
+
+def test_plugging_the_same_plugin_twice_changes_nothing(caplog):
+    plugin = giving([ontoembed.Method("fill", "", fill, Settings)])
+    with ontoembed.plugged(plugin), ontoembed.plugged(plugin):
+        assert "fill" in hooks.methods() and not caplog.text
+
+
+@pytest.mark.parametrize("recognises", ["no_such_module:recognises", lambda source: 1 / 0])
+def test_a_reader_that_fails_to_recognise_does_not_hide_later_ones(recognises, obo, caplog):
+    faulty = giving([ontoembed.Reader("odd", "", recognises, read_pairs)], "ontoembed_readers")
+    with ontoembed.plugged(faulty, Plugin()):
+        assert [len(ontoembed.load_ontology(obo("PAIRS\na<b\n"))) for _ in range(2)] == [2, 2]
+    assert caplog.text.count("Plugin 'Faulty' failed on") == 1
 
 
 @pytest.mark.parametrize(

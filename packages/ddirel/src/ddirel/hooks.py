@@ -9,6 +9,7 @@ from ontoembed.support.settings import NoSettings
 
 hookspec = pluggy.HookspecMarker("ddirel")
 hookimpl = pluggy.HookimplMarker("ddirel")
+"""Marks a function of a plugin as one of ddirel's hooks."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ registry = Registry(
     ["ddirel.formats.builtin", "ddirel.knowledge.builtin", "ddirel.models.builtin", "ddirel.models.papers.builtin"],
 )
 plugged = registry.plugged
+"""`with plugged(*plugins):` uses modules or objects that have hooks, without packaging them."""
 
 
 def formats() -> dict[str, Format]:

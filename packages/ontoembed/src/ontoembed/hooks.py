@@ -9,6 +9,7 @@ from ontoembed.support.settings import NoSettings
 
 hookspec = pluggy.HookspecMarker("ontoembed")
 hookimpl = pluggy.HookimplMarker("ontoembed")
+"""Marks a function of a plugin as one of ontoembed's hooks."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ registry = Registry(
     "ontoembed", Hooks, ["ontoembed.readers.builtin", "ontoembed.methods.builtin", "ontoembed.embedding.builtin"]
 )
 plugged = registry.plugged
+"""`with plugged(*plugins):` uses modules or objects that have hooks, without packaging them."""
 
 
 def readers() -> dict[str, Reader]:

@@ -16,6 +16,7 @@ from ontoembed.matrices import Dense
 from ontoembed.methods.training import train
 from ontoembed.ontology.model import Ontology, distinct_edges
 from ontoembed.readers.loading import load_ontology
+from ontoembed.support.contracts import require
 
 DIM = 48
 
@@ -34,21 +35,21 @@ def check_method(name: str, **settings: Any) -> None:
     settings = {"dim": DIM, **settings}
     embedding = train(drugs, name, **settings)
     vectors = _checked_vectors(embedding, drugs, settings["dim"], "the example")
-    _require(np.array_equal(vectors, _all(train(drugs, name, **settings))), "the same seed gives other vectors")
+    require(np.array_equal(vectors, _all(train(drugs, name, **settings))), "the same seed gives other vectors")
 
     paths = csgraph.shortest_path(drugs.graph, unweighted=True)
     _, neighbours = nearest(embedding.vectors, vectors, 4, embedding.metric)
     near = np.take_along_axis(paths, neighbours, axis=1)
-    _require(near[near > 0].mean() < 0.9 * paths.mean(), "neighbours are hardly closer in the graph than others")
+    require(near[near > 0].mean() < 0.9 * paths.mean(), "neighbours are hardly closer in the graph than others")
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         embedding.save(Path(folder) / "first")
         loaded = load((Path(folder) / "first").rename(Path(folder) / "moved"))
-        _require(loaded.ids == drugs.ids and np.array_equal(_all(loaded), vectors), "saving changes the vectors")
-        _require(loaded.similar("warfarin") == embedding.similar("warfarin"), "saving changes the neighbours")
+        require(loaded.ids == drugs.ids and np.array_equal(_all(loaded), vectors), "saving changes the vectors")
+        require(loaded.similar("warfarin") == embedding.similar("warfarin"), "saving changes the neighbours")
         if hooks.methods()[name].encode:
             new = NewConcept("bisoprolol", ["beta blocker"])
-            _require(np.array_equal(loaded.encode(new), embedding.encode(new)), "saving changes what is encoded")
+            require(np.array_equal(loaded.encode(new), embedding.encode(new)), "saving changes what is encoded")
 
     for description, (size, edges) in _AWKWARD_GRAPHS.items():
         ontology = replace(drugs.subset(np.arange(size)), edges=distinct_edges(np.array(edges)))
@@ -57,17 +58,12 @@ def check_method(name: str, **settings: Any) -> None:
 
 def _checked_vectors(embedding: Embedding, ontology: Ontology, dim: int | None, description: str) -> Dense:
     vectors = _all(embedding)
-    _require(embedding.ids == ontology.ids, f"on {description}, the ids are not the ontology's")
-    _require(vectors.dtype == np.float32, f"on {description}, the vectors are not float32")
-    _require(dim in (None, embedding.dim), f"on {description}, the vectors do not have {dim} dimensions")
-    _require(vectors.any(axis=1).all(), f"on {description}, a concept has no vector")
+    require(embedding.ids == ontology.ids, f"on {description}, the ids are not the ontology's")
+    require(vectors.dtype == np.float32, f"on {description}, the vectors are not float32")
+    require(dim in (None, embedding.dim), f"on {description}, the vectors do not have {dim} dimensions")
+    require(vectors.any(axis=1).all(), f"on {description}, a concept has no vector")
     return vectors
 
 
 def _all(embedding: Embedding) -> Dense:
     return embedding.rows(np.arange(len(embedding)))
-
-
-def _require(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise AssertionError(otherwise)

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 
 class Neighbour(NamedTuple):
+    """A concept that `similar` found. The score is the cosine, or the negated distance: higher is nearer."""
+
     id: str
     label: str
     score: float
@@ -51,6 +53,8 @@ class NewConcept:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Embedding:
+    """One vector per concept of an ontology. `embedding["GO:0008150"]` takes ids and names, one or many."""
+
     ontology: Ontology
     vectors: Vectors
     """float32 (concepts, dim), in the order of `ids`. Sparse for `civ`; memory-mapped and read-only when loaded."""

@@ -63,6 +63,8 @@ class Result:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
+    """What `evaluate` found. `evaluation["oliv"]["hop_error"]` is a figure's mean over the seeds."""
+
     ontology: Ontology
     seeds: list[int]
     held_out: dict[str, int]
@@ -73,6 +75,7 @@ class Evaluation:
         return self.results[name]
 
     def as_json(self) -> dict[str, Any]:
+        """What `ontoembed evaluate --json` prints."""
         return {
             "sources": self.ontology.info.get("sources", []),
             "concepts": len(self.ontology),

@@ -17,6 +17,7 @@ from ontoembed.support.settings import NoSettings, kind_of
 
 log = logging.getLogger(__name__)
 BUILT_IN = "built-in"
+_IGNORED = "It is ignored; rename it, or uninstall a plugin."
 
 Code = str | Callable[..., Any]
 """A function or class, or "module:name" so that it is imported only when it is used."""
@@ -107,9 +108,11 @@ class Registry:
         entries: Entries = {hook: {} for hook in self._classes}
         for module in self._builtins:
             self._add(entries, BUILT_IN, resolve(module))
-        for point in sorted(entry_points(group=self._project), key=lambda point: (point.name, point.value)):
-            with _contained(point.name):
-                self._add(entries, point.name, point.load())
+        points = sorted(entry_points(group=self._project), key=lambda point: (point.name, point.value))
+        names = [point.name for point in points]
+        for point in points:
+            with _contained(name := point.name if names.count(point.name) == 1 else point.module):
+                self._add(entries, name, point.load())
         return entries
 
     def _add(self, entries: Entries, name: str, plugin: object) -> None:
@@ -118,9 +121,9 @@ class Registry:
             for hook, item in self._items(plugin, name):
                 taken = entries[hook].get(item.name)
                 if taken and taken.item != item:
-                    log.warning(f"Plugin '{name}' gives '{item.name}', which {taken.plugin} already gives; ignored.")
+                    log.warning(f"Plugin '{name}' gives '{item.name}', which {taken.plugin} already gives. {_IGNORED}")
                 elif name != BUILT_IN and (clash := _clashing_setting(item, entries)):
-                    log.warning(f"Plugin '{name}' gives '{item.name}', whose setting {clash}; ignored.")
+                    log.warning(f"Plugin '{name}' gives '{item.name}', whose setting {clash}. {_IGNORED}")
                 elif not taken:
                     entries[hook][item.name] = Entry(name, item)
 

@@ -1,0 +1,84 @@
+"""The contract of a relation model."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+import ontoembed
+from ddirel import hooks
+from ddirel.candidates import Candidates, Floats, find_candidates
+from ddirel.decisions import held_out_f1
+from ddirel.document import Document
+from ddirel.knowledge.combined import Knowledge
+from ddirel.models.protocol import Classifier, Context, Task
+from ddirel.preparation import linked
+from ddirel.schema import infer_schema
+from ddirel.sentences import with_sentences
+from ddirel.testing.corpus import annotate, make_corpus
+from ddirel.testing.folders import saved_and_moved
+from ontoembed.support.contracts import require
+from ontoembed.support.registry import resolve
+from ontoembed.support.settings import build_settings
+
+_AWKWARD = ("", "Only [aspirin].", "[aspirin][warfarin]", "[β-Blocker 😀] über\r\n[unheard-of] and [aspirin]")
+
+
+def check_model(name: str, **settings: Any) -> None:
+    """Raise `AssertionError` where the model, trained with these settings, breaks the contract."""
+    model = hooks.registry.get("ddirel_models", name, "model")
+    kind, chosen = resolve(model.classifier), build_settings(model.settings, settings, f"The model {name}")
+    task = _task(make_corpus(40, seed=1), Knowledge.open([f"random:{ontoembed.EXAMPLE},dim=8"]))
+    classifier = kind.fit(task, chosen, None)
+    unseen = _candidates(make_corpus(10, seed=2), task.context)
+    require(held_out_f1(unseen, _logits(classifier, unseen)) > 0.9, "it does not learn four plain sentence patterns")
+
+    documents = _candidates([annotate(str(n), text) for n, text in enumerate(_AWKWARD)], task.context) + unseen
+    logits = _logits(classifier, documents)
+    alone = [_logits(classifier, [own])[0] for own in documents]
+    require(_close(logits, alone), "a document's logits depend on the others in its batch")
+    again = kind.fit(replace(task, history=[]), chosen, None)
+    require(_close(logits, _logits(again, documents)), "the same seed gives another model")
+
+    sentences = {own.document.text[s.start : s.end] for own in task.training for s in own.document.sentences}
+    with saved_and_moved(classifier.save, sorted(sentences)) as folder:
+        loaded = kind.load(folder, task.context, chosen)
+        require(_close(logits, _logits(loaded, documents)), "saving changes the logits")
+
+    with suppress(ontoembed.SettingError):  # a model may refuse this
+        task = _task(list(map(_between_concepts, make_corpus(10, seed=3))), Knowledge())
+        _logits(kind.fit(task, chosen, None), task.held_out)
+
+
+def _task(documents: Sequence[Document], knowledge: Knowledge) -> Task:
+    context = Context(infer_schema(list(map(with_sentences, documents))), knowledge, "cpu", "fp32")
+    candidates = _candidates(documents, context)
+    return Task(context, candidates[4:], candidates[:4])
+
+
+def _between_concepts(document: Document) -> Document:
+    """With each name as a concept, and the relations between those."""
+    named = replace(document, mentions=tuple(replace(m, concepts=(m.name,)) for m in document.mentions or ()))
+    entity = {mention.id: entity for entity in named.entities for mention in entity.mentions}
+    relations = (replace(r, head=entity[r.head.id], tail=entity[r.tail.id]) for r in document.relations or ())
+    return replace(named, relations=tuple(relations))
+
+
+def _candidates(documents: Sequence[Document], context: Context) -> list[Candidates]:
+    prepared = linked(list(map(with_sentences, documents)), context.schema, context.knowledge)
+    return [find_candidates(document, context.schema) for document in prepared]
+
+
+def _logits(classifier: Classifier, documents: Sequence[Candidates]) -> list[Floats]:
+    logits = classifier.predict([replace(own, document=replace(own.document, relations=None)) for own in documents])
+    shapes = [(len(own.pairs), len(own.schema.outcomes)) for own in documents]
+    given = [getattr(own, "shape", None) for own in logits]
+    require(given == shapes, f"predict gives the shapes {given}, and not each document's (pairs, outcomes): {shapes}")
+    require(all(np.isfinite(own).all() for own in logits), "some logits are not finite")
+    return logits
+
+
+def _close(first: Sequence[Floats], second: Sequence[Floats]) -> bool:
+    return np.allclose(np.concatenate(first), np.concatenate(second), rtol=1e-4, atol=1e-4)
