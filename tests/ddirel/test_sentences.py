@@ -23,7 +23,19 @@ def test_sentences_end_where_a_reader_would_end_them(expected):
 
 
 def test_paragraphs_end_sentences_and_wrapped_lines_do_not():
-    assert sentences(Document("1", "Title\r\n\r\nOne\r\nTwo.")) == ["Title", "One\r\nTwo."]
+    wrapped = "The level of the drug in the plasma of our patients rose under\r\nNizoral, and\r\nthen fell."
+    assert sentences(Document("1", f"Title\r\n\r\n{wrapped}")) == ["Title", wrapped]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Add 5 mL of PBS", "Spin at 300 x g for 5 min", "Give Dr.\nWho these:\nAspirin,\nHeparin"],
+        ["Warfarin", "Aspirin raises the risk of bleeding in the patients who take it.", "Digoxin", "None is known."],
+    ],
+)
+def test_a_heading_or_a_step_ends_with_its_line(lines):
+    assert sentences(Document("1", "\n".join(lines))) == lines
 
 
 def test_no_mention_is_cut(annotate):

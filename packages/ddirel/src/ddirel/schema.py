@@ -24,6 +24,7 @@ _WITHIN_SENTENCE = 0.98
 _WINDOW_QUANTILE = 0.995
 # In characters. Keeps a small corpus of short sentences from ruling out ordinary ones.
 _SHORTEST_SENTENCE_REACH = 300
+_MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,10 @@ class Schema:
             for a, b in self.type_pairs
             if a <= b or (b, a) not in self.type_pairs
         ]
+        listed = ", ".join(pairs) if len(pairs) <= _MOST_LISTED else f"{len(pairs)}, listed in the model's ddirel.json"
         return (
             f"Labels: {', '.join(labels)}\nEntity types: {', '.join(self.entity_types)}\n"
-            f"Type pairs: {', '.join(pairs)}\n"
+            f"Type pairs: {listed}\n"
             f"Scope: {self.scope}, mentions at most {self.max_distance:,} characters apart; sentences {self.sentences}"
         )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +17,8 @@ _ABBREVIATION = re.compile(
     r"|i\.[vmp]|s\.c|p\.o|[bt]\.i\.d|q\.i?\.?d|u\.s)$",
     re.IGNORECASE,
 )
+_LINE_AND_CAPITAL = re.compile(r"^(.*[^\s,;:(\[-])[ \t\r]*\n[ \t]*(?=([A-Z]\S*))", re.MULTILINE)
+_WRAPPED_WIDTHS = range(50, 131)
 
 
 def with_sentences(document: Document, breaks: Sequence[int] = ()) -> Document:
@@ -27,7 +29,11 @@ def with_sentences(document: Document, breaks: Sequence[int] = ()) -> Document:
     inside = np.zeros(len(text) + 1, dtype=bool)
     for mention in document.mentions or ():
         inside[mention.start + 1 : mention.end] = True
-    found = {*breaks, *(match.end() for match in _BOUNDARY.finditer(text) if _ends(text, match))}
+    found = {
+        *breaks,
+        *_after_headings(text),
+        *(match.end() for match in _BOUNDARY.finditer(text) if _ends(text, match)),
+    }
     cuts = sorted(cut for cut in found if cut < len(text) and not inside[cut])
     sentences: list[Sentence] = []
     for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
@@ -54,6 +60,15 @@ def _ends(text: str, boundary: re.Match[str]) -> bool:
     # "E. coli", "spp. were" and "etc.) may" go on, whereas "... was given. warfarin ..." and "... 5 mg. mRNA" do not.
     small = following[:1].islower() and not following[1:].isupper() and not following[1:].isdigit()
     return not (small and (len(boundary.group().strip()) > 1 or not re.search(r"[^\W\d]{4}$", before)))
+
+
+def _after_headings(text: str) -> Iterator[int]:
+    """Where a capital starts a line, and the line before, such as a heading or a step, was not simply full."""
+    width = max(map(len, text.split("\n")))
+    for line in _LINE_AND_CAPITAL.finditer(text) if width < len(text) else ():
+        full = width in _WRAPPED_WIDTHS and len(line[1]) + len(line[2]) > 0.8 * width
+        if not full and line[1][-1] != ".":  # a full stop has its own rule
+            yield line.end()
 
 
 def sentence_numbers(document: Document, mentions: Sequence[Mention]) -> NDArray[np.int64]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ddirel.mentions.pieces import Found
-from ontoembed.matching.abbreviations import definitions, forms_of, occurrences
+from ontoembed import find_abbreviations
 
 # What follows a name in "Smith et al.", "(Smith, 2010)" and "Smith and Jones (2010)".
 _CITED = re.compile(r",? et\.? al\b|(?:,? (?:and|&) [A-Z]\w+)?(?:, | \()(?:19|20)\d\d[a-z]?[);]")
@@ -22,10 +22,9 @@ def settled(text: str, found: Sequence[Found]) -> list[Found]:
     taken = np.zeros(len(text), dtype=bool)
     for start, end in kept:
         taken[start:end] = True
-    # Only the first definition counts, which also keeps a text that repeats it from being searched again and again.
-    for short, definition in {forms_of(x.short)[0]: x for x in reversed(list(definitions(text)))}.items():
+    for definition, uses in {own[0].short: own for own in reversed(find_abbreviations(text))}.values():  # the first
         long, in_part = by_end.get(definition.end), taken[definition.start : definition.end].any()
-        for start, end in occurrences(short, text, 0):
+        for start, end in uses:
             if not in_part:
                 kept.pop((start, end), None)
             elif long and not taken[start:end].any():
