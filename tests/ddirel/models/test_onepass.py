@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ddirel
+import ontoembed
 from ddirel import Relation
 from ddirel.candidates import find_candidates
 from ddirel.models.encoder import Encoder
@@ -70,6 +71,34 @@ def test_the_end_of_a_note_with_a_thousand_mentions_is_read(model, annotate):
     note = annotate("note", "We compared [codeine] and [heparin]. " * 499 + "Avoid [aspirin] with [warfarin].")
     [document] = ddirel.load(model).predict([note])
     assert [(r.type, r.head.id, r.tail.id) for r in document.relations] == [("advise", "T999", "T1000")]
+
+
+def test_the_head_learns_from_states_of_mean_0_and_variance_1(corpus, quick):
+    trained = ddirel.train(corpus, **quick | {"learning_rate": 0.0, "epochs": 1})
+    states = []
+    trained.classifier.network.head.register_forward_pre_hook(lambda _, given: states.append(given[0][given[1]]))
+    trained.classifier.network.encoder.register_forward_hook(lambda *call: states.append(call[2][call[1][1]]))
+    trained.predict(corpus[:8])
+    raw, standardised = states
+    assert standardised.mean(dim=0).norm() < raw.mean(dim=0).norm() / 2
+    assert float(standardised.std()) == pytest.approx(1, abs=0.1)
+
+
+def test_the_hierarchy_tells_a_specific_concept_from_a_general_one(annotate, graph, quick, tmp_path):
+    ontology = graph([(f"X:s{number}", "is_a", f"X:g{number}") for number in range(80)])
+    ontoembed.Embedding(ontology, np.ones((len(ontology), 4), np.float32)).save(tmp_path / "vectors")
+
+    def note(number):
+        kinds = random.Random(number).sample("sg", 2)
+        first, second = (f"[rash|disease|X:{kind}{number}]" for kind in kinds)
+        return annotate(str(number), f"{number}: [aspirin] causes {first} {second}.", ("r", 0, 1 + kinds.index("s")))
+
+    known, new = [note(number) for number in range(60)], [note(number) for number in range(60, 80)]
+    informed, blind = (
+        ddirel.evaluate(ddirel.train(known, ontology=given, **quick | {"epochs": 8}), new)["relations"]["f1"]
+        for given in (tmp_path / "vectors", ())
+    )
+    assert informed > 0.95 > 0.8 > blind
 
 
 def test_int8_finds_the_same_relations(model, unseen):

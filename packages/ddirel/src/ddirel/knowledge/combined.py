@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ddirel import hooks
-from ddirel.candidates import Floats
+from ddirel.candidates import Floats, Ints
 from ddirel.document import Mention
 from ddirel.knowledge.builtin import DEFAULT_SOURCE
 from ddirel.knowledge.protocol import Source
@@ -48,6 +48,12 @@ class Knowledge:
     def dim(self) -> int:
         """The width of `features`."""
         return sum(source.dim + _FLAGS for source in self.sources)
+
+    @property
+    def flag_columns(self) -> Ints:
+        """The columns of `features` that are flags, and not parts of vectors."""
+        ends = np.cumsum([source.dim + _FLAGS for source in self.sources], dtype=np.int64)
+        return (ends[:, None] + np.arange(-_FLAGS, 0)).ravel()
 
     def link(self, mentions: Sequence[Mention], texts: Sequence[str]) -> list[str | None]:
         """For each mention, its concept in the first source that has one."""

@@ -13,7 +13,9 @@ DEFAULT_ENCODER = "intfloat/e5-small-v2"
 class OnePassSettings:
     encoder: str = setting(DEFAULT_ENCODER, "A Hugging Face encoder, by name or as a folder.")
     epochs: int | None = setting(None, "Passes over the corpus; by default 5, and more for a small corpus.", minimum=1)
-    learning_rate: float | None = setting(None, "Of the encoder; by default lower for a wider one.", minimum=0)
+    learning_rate: float | None = setting(
+        None, "Of the encoder; by default lower for a wider one, and for relations between concepts.", minimum=0
+    )
     batch_tokens: int | None = setting(
         None, "The most tokens in a step; by default 640, or 1400 for documents.", minimum=1
     )

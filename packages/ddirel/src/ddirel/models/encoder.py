@@ -21,7 +21,6 @@ from ddirel.models.hub import encoder_folder
 from ontoembed import InputError, ResourceError
 
 _CONJUNCTIONS = {"and", "or", "nor"}
-_RATE_TIMES_WIDTH = 0.06
 _NEW_RATE = 1e-3
 
 
@@ -108,9 +107,8 @@ class Encoder(nn.Module):
         return states
 
 
-def parameter_groups(network: nn.Module, encoder: Encoder, rate: float | None) -> dict[float, list[nn.Parameter]]:
+def parameter_groups(network: nn.Module, encoder: Encoder, rate: float) -> dict[float, list[nn.Parameter]]:
     """The parameters to train by learning rate: `rate` for the encoder's, and a higher one for the new."""
-    rate = _RATE_TIMES_WIDTH / encoder.width if rate is None else rate
     groups: dict[float, list[nn.Parameter]] = {}
     for name, parameter in network.named_parameters():
         if parameter.requires_grad and "pooler" not in name:

@@ -22,6 +22,10 @@ from ddirel.models.protocol import Context, Task
 
 _EPOCHS = 5
 _PREDICTION_TOKENS = 1024
+_SAMPLE_TOKENS = 1024
+_RATE_TIMES_WIDTH = 0.06
+_DOCUMENT_RATE_TIMES_WIDTH = 0.015
+"""A label for a whole document says little about each word. At the usual rate the encoder's states grow alike."""
 _TOKENS_PER_UNIT_OF_LOSS = 12
 _PLAIN_START = 0.2
 """The share of the training before adversarial steps begin."""
@@ -45,10 +49,14 @@ class OnePass:
         if start:
             model.network.load_state_dict(start.network.state_dict())
         windows, knowledge = model._windows(task.training), model._knowledge(task.training)
+        if not start:
+            step = -(-sum(len(window.tokens) for window in windows) // _SAMPLE_TOKENS)
+            model.network.standardise(model.network.collate(windows[::step], knowledge))
         if task.context.schema.scope == "document":
             units = [list(own) for _, own in itertools.groupby(windows, lambda window: window.document)]
+            rate = _DOCUMENT_RATE_TIMES_WIDTH / encoder.width
         else:
-            units = [[window] for window in windows]
+            units, rate = [[window] for window in windows], _RATE_TIMES_WIDTH / encoder.width
         lengths = [sum(len(window.tokens) for window in unit) for unit in units]
         epochs, budget = schedule(sum(lengths), _EPOCHS, model._batch_tokens)
 
@@ -59,7 +67,9 @@ class OnePass:
         optimise(
             "Relations",
             model.network,
-            parameter_groups(model.network, encoder, settings.learning_rate),
+            parameter_groups(
+                model.network, encoder, rate if settings.learning_rate is None else settings.learning_rate
+            ),
             task,
             settings.epochs or epochs,
             batches,

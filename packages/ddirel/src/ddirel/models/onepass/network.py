@@ -20,8 +20,8 @@ from ddirel.models.protocol import Context
 
 _WORD_DROPOUT = 0.05
 _KNOWLEDGE_DROPOUT = 0.3
-_KNOWLEDGE_GAIN = 5.0
-"""The vectors have length 1, which would drown beside the encoder's states."""
+# The vectors and flags have length 1, which would drown beside the encoder's states.
+_KNOWLEDGE_GAIN, _FLAG_GAIN = 5.0, 10.0
 _PAIRS_AT_ONCE = 1024
 
 
@@ -31,10 +31,14 @@ class Batch(NamedTuple):
     marker_position: Tensor  # (markers)
     marker_features: Tensor  # (markers, features)
     knowledge: Tensor  # (markers, the knowledge's dim)
+    flags: Tensor  # (markers, the knowledge's flags)
     pairs: list[Pairs]  # in parts, which bound the memory
 
 
 class Network(nn.Module):
+    centre: Tensor
+    spread: Tensor
+
     def __init__(self, encoder: Encoder, context: Context, settings: OnePassSettings) -> None:
         super().__init__()
         self.encoder = encoder
@@ -49,6 +53,12 @@ class Network(nn.Module):
         start = [encoder.words.weight[word.ids or [encoder.tokenizer.marker]].mean(0) for word in words]
         self.types = nn.Embedding.from_pretrained(torch.stack(start), freeze=False)  # type: ignore[no-untyped-call]
         self.knowledge = nn.Linear(context.knowledge.dim, encoder.width, bias=False) if context.knowledge.dim else None
+        # The flags also have a way of their own, without dropout: into the encoder, and past it.
+        self._flag_columns = context.knowledge.flag_columns
+        self.flags_before = nn.Parameter(torch.zeros(len(self._flag_columns), encoder.words.embedding_dim))
+        self.flags_after = nn.Parameter(torch.zeros(len(self._flag_columns), encoder.width))
+        self.register_buffer("centre", torch.zeros(encoder.width))
+        self.register_buffer("spread", torch.ones(()))
         self.dropout = Dropout(settings.dropout)
         self.head = PairHead(encoder.width, pair_feature_count(schema), len(schema.outcomes), settings.dropout)
 
@@ -58,15 +68,28 @@ class Network(nn.Module):
         owners, positions = np.repeat(np.arange(len(windows)), counts), np.concatenate([w.markers for w in windows])
         pairs = np.concatenate([w.pairs + first for w, first in zip(windows, np.cumsum([0, *counts]), strict=False)])
         features = np.concatenate([window.pair_features for window in windows])
+        known = np.concatenate([knowledge[window.document][window.mentions] for window in windows])
         parts = (slice(start, start + _PAIRS_AT_ONCE) for start in range(0, len(pairs), _PAIRS_AT_ONCE))
         return Batch(
             send(pad([window.tokens for window in windows], -1), device),
             send(owners, device),
             send(positions, device),
             send(np.concatenate([window.marker_features for window in windows]), device),
-            send(np.concatenate([knowledge[window.document][window.mentions] for window in windows]), device),
+            send(known, device).to(self.centre.dtype),
+            send(known[:, self._flag_columns], device).to(self.centre.dtype),
             [Pairs.of(pairs[x], features[x], owners[pairs[x, 0]], positions[pairs[x]], device) for x in parts],
         )
+
+    @torch.no_grad()
+    def standardise(self, sample: Batch) -> None:
+        """From now on, shift and scale the encoder's states so that those of the sample have mean 0 and variance 1.
+
+        Much of a state can be common to all tokens. Dropout would turn that part into noise that drowns the rest.
+        """
+        mask = sample.tokens >= 0
+        states = self.eval().encoder(self.embed(sample), mask)[mask]
+        self.centre.copy_(states.mean(dim=0))
+        self.spread.copy_((states - self.centre).std())
 
     def embed(self, batch: Batch) -> Tensor:
         """The encoder's input."""
@@ -76,15 +99,15 @@ class Network(nn.Module):
             tokens = tokens.masked_fill(send(tokenizer.is_content, tokens.device)[tokens] & drawn, tokenizer.marker)
         markers = self.types(batch.marker_features[:, 0]) + self.repeats(batch.marker_features[:, 1])
         inputs: Tensor = self.encoder.words(tokens)
-        return inputs.index_put((batch.marker_window, batch.marker_position), markers)
+        return inputs.index_put((batch.marker_window, batch.marker_position), markers + batch.flags @ self.flags_before)
 
     def forward(self, batch: Batch, inputs: Tensor) -> Tensor:
         """Logits (pairs, outcomes)."""
         mask = batch.tokens >= 0
-        text = self.dropout(self.encoder(inputs, mask))
-        mentions = text[batch.marker_window, batch.marker_position]
+        text = self.dropout((self.encoder(inputs, mask) - self.centre) / self.spread)
+        mentions = text[batch.marker_window, batch.marker_position] + _FLAG_GAIN * batch.flags @ self.flags_after
         if self.knowledge:
-            known = batch.knowledge.to(text.dtype)
+            known = batch.knowledge
             if self.training:
                 known = known * (torch.rand(len(known), 1, device=known.device) >= _KNOWLEDGE_DROPOUT)
             mentions = mentions + _KNOWLEDGE_GAIN * self.knowledge(known)
