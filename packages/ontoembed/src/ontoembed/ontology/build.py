@@ -49,7 +49,8 @@ def build(draft: Draft, language: str = "en") -> Ontology:
 
     codes = to_numpy(relation.indices)[kept]
     spelt, relation_names = unified(relation.dictionary.to_pylist(), draft.relation_names.take())
-    relations = (IS_A, *sorted({spelt[code] for code in np.flatnonzero(np.bincount(codes))} - {IS_A}))
+    used = {spelt[code] for code in np.flatnonzero(np.bincount(codes))}
+    relations = (IS_A, *sorted(used - {IS_A}))
     codes = positions(texts(spelt), texts(relations))[codes]
     edges = distinct_edges(np.column_stack([row[subjects[kept]], codes, row[targets[kept]]]))
     del subjects, targets, codes, relation
@@ -62,7 +63,7 @@ def build(draft: Draft, language: str = "en") -> Ontology:
         concepts=tables.pop("concepts").add_column(0, "id", names.filter(is_concept)),
         edges=edges,
         relations=relations,
-        relation_names={name: others for name, others in relation_names.items() if name in relations},
+        relation_names={name: others for name, others in relation_names.items() if name in used},
         aliases=pa.table({"concept": row[current[is_alias]], "text": names.filter(is_alias)}),
         info={
             "sources": draft.sources,

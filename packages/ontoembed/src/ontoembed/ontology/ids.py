@@ -18,13 +18,18 @@ def compact(ids: Texts) -> Texts:
 def as_typed(ids: Texts) -> Texts:
     """What people mean by a PURL or by `GO_0008150`."""
     ids = compact(pc.utf8_trim_whitespace(ids))
-    bare = pc.invert(pc.match_substring(ids, ":"))
+    bare = pc.and_not(pc.match_substring(ids, "_"), pc.match_substring(ids, ":"))
     return changed_where(ids, bare, lambda some: pc.replace_substring_regex(some, f"^{_UNDERSCORED}", _AS_CURIE))
 
 
 def prefixes(ids: Texts) -> Texts:
     """What names the vocabulary of each id: `GO:`, or an IRI up to its last part."""
     return pc.replace_substring_regex(ids, "[^:#/]*$", "")
+
+
+def last_parts(ids: Texts) -> Texts:
+    """What follows each id's prefix."""
+    return pc.replace_substring_regex(ids, ".*[:#/]", "")
 
 
 def _compact_iris(iris: Texts) -> Texts:

@@ -1,13 +1,17 @@
 """Finds the one concept that a person means by an id or a name."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import cache, cached_property, partial
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 import pyarrow.compute as pc
 
-from ontoembed.ontology.columns import Indices, texts, to_numpy
+from ontoembed.ontology.columns import Indices, Texts, texts, to_numpy
+from ontoembed.ontology.ids import last_parts
 from ontoembed.ontology.model import Ontology
+from ontoembed.ontology.searching import Searched
+from ontoembed.ontology.spoken import spoken_ids
 from ontoembed.support.errors import NotFoundError
 
 SHOWN = 5
@@ -15,46 +19,77 @@ SHOWN = 5
 
 def find_concept(ontology: Ontology, query: str) -> int:
     """The row of the concept with this id, old id, label, synonym or xref, tried in that order."""
-    for rows in _candidates(ontology, query):
-        rows = np.unique(rows)
-        if len(rows) == 1:
-            return int(rows[0])
-        if len(rows):
-            raise NotFoundError(f"'{query}' names {len(rows)} concepts: {_listed(ontology, rows)}. Give one's id.")
-    close = _similar_names(ontology, query)
-    hint = f"Did you mean {_listed(ontology, close)}?" if len(close) else "Give an id, a label or a synonym."
-    raise NotFoundError(f"No concept is called '{query}'. {hint}")
+    return int(find_concepts(ontology, [query])[0])
 
 
 def find_concepts(ontology: Ontology, queries: str | Iterable[str]) -> Indices:
     """`find_concept` for each query; ids are looked up all at once."""
     queries = [queries] if isinstance(queries, str) else list(queries)
     rows = ontology.indices(queries)
-    by_name = cache(partial(find_concept, ontology))
+    by_name = cache(partial(_by_name, ontology))
     for at in np.flatnonzero(rows < 0):
         rows[at] = by_name(queries[at])
     return rows
 
 
-def _candidates(ontology: Ontology, query: str) -> Iterator[Indices]:
-    by_id = ontology.indices([query])
-    yield by_id[by_id >= 0]
-    if not (query := query.strip()):
-        return
-    labels, synonyms, xrefs = ontology.column("label"), ontology.synonyms, ontology.xrefs
-    lowered = pc.utf8_lower(query)
-    yield np.flatnonzero(to_numpy(pc.equal(labels, query)))
-    yield np.flatnonzero(to_numpy(pc.equal(pc.utf8_lower(labels), lowered)))
-    named = synonyms.filter(pc.equal(pc.utf8_lower(synonyms["text"]), lowered))
-    rows = to_numpy(named["concept"])
-    same_case, exact = to_numpy(pc.equal(named["text"], query)), to_numpy(named["scope"]) == 0
-    yield from (rows[same_case & exact], rows[same_case], rows[exact], rows)
-    yield np.flatnonzero(to_numpy(pc.equal(pc.utf8_lower(ontology.column("id")), lowered)))
-    codes = pc.utf8_lower(xrefs["text"])
-    yield to_numpy(xrefs["concept"].filter(pc.equal(codes, lowered)))
-    yield to_numpy(xrefs["concept"].filter(pc.ends_with(codes, f":{lowered}")))
-    for mark in "#/":  # the last part of an IRI
-        yield np.flatnonzero(to_numpy(pc.ends_with(ontology.column("id"), mark + query)))
+def _by_name(ontology: Ontology, query: str) -> int:
+    names = _NAMES.get(ontology) or _NAMES.setdefault(ontology, _Names(ontology))
+    for rows in names.candidates(query.strip()) if query.strip() else ():
+        if len(rows := np.unique(rows)) == 1:
+            return int(rows[0])
+        if len(rows):
+            raise NotFoundError(f"'{query}' names {len(rows)} concepts: {_listed(ontology, rows)}. Give one's id.")
+    end = str(last_parts(texts([query]))[0])  # of `schema:Movie`, or of an IRI with http for https
+    close = rows if end and len(rows := names.iri_ends.rows(end)) else _similar_names(ontology, query)
+    hint = f"Did you mean {_listed(ontology, close)}?" if len(close) else "Give an id, a label or a synonym."
+    raise NotFoundError(f"No concept is called '{query}'. {hint}")
+
+
+class _Names:
+    """The columns in which a name is sought. They last as long as their ontology."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology = proxy(ontology)
+        ids, xrefs = ontology.column("id"), ontology.xrefs["text"]
+        self._labels, self._synonyms, self._ids, self._xrefs = (
+            Searched(column, pc.utf8_lower)
+            for column in (ontology.column("label"), ontology.synonyms["text"], ids, xrefs)
+        )
+        self._codes, self.iri_ends = Searched(xrefs, _codes), Searched(ids, _iri_ends)
+
+    def candidates(self, query: str) -> Iterator[Indices]:
+        """The concepts that the query may name, from the surest kind of name to the least."""
+        ontology, lowered = self._ontology, str(pc.utf8_lower(query))
+        if len(rows := self._labels.rows(lowered)):
+            yield from (rows[to_numpy(pc.equal(ontology.column("label").take(rows), query))], rows)
+        if len(at := self._synonyms.rows(lowered)):
+            named = ontology.synonyms.take(at)
+            rows = to_numpy(named["concept"])
+            same_case, exact = to_numpy(pc.equal(named["text"], query)), to_numpy(named["scope"]) == 0
+            yield from (rows[same_case & exact], rows[same_case], rows[exact], rows)
+        yield self._ids.rows(lowered)
+        for xrefs in (self._xrefs, self._codes):
+            yield to_numpy(ontology.xrefs["concept"].take(xrefs.rows(lowered)))
+        yield self.iri_ends.rows(query)
+        rows, words = self._spoken
+        yield rows[words.rows(lowered)]
+
+    @cached_property
+    def _spoken(self) -> tuple[Indices, Searched]:
+        rows, words = spoken_ids(self._ontology)
+        return rows, Searched(words, pc.utf8_lower)
+
+
+_NAMES: WeakKeyDictionary[Ontology, _Names] = WeakKeyDictionary()
+
+
+def _codes(xrefs: Texts) -> Texts:
+    """`d001241` of `MESH:D001241`."""
+    return pc.replace_substring_regex(pc.utf8_lower(xrefs), "^[^:]*:?", "", max_replacements=1)
+
+
+def _iri_ends(ids: Texts) -> Texts:
+    return pc.if_else(pc.match_substring_regex(ids, "[#/]"), last_parts(ids), "")
 
 
 def _similar_names(ontology: Ontology, query: str) -> Indices:

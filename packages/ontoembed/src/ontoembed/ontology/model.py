@@ -12,12 +12,14 @@ from scipy import sparse
 
 from ontoembed.ontology.columns import TEXT, Indices, Texts, positions, texts, to_numpy
 from ontoembed.ontology.ids import as_typed, compact
+from ontoembed.ontology.searching import Searched
 from ontoembed.support.errors import NotFoundError
 
 IS_A = "is_a"
 SCOPES = ("EXACT", "NARROW", "BROAD", "RELATED")
 ATTACHED = ("synonyms", "aliases", "xrefs", "types")
 """The tables whose rows each belong to one concept."""
+_RELATIONS_SHOWN = 50
 
 
 def _no_rows(**more: pa.DataType) -> pa.Table:
@@ -74,24 +76,41 @@ class Ontology:
 
     def indices(self, ids: Iterable[str] | Texts) -> Indices:
         """The row of each id, old id, PURL or `GO_0008150`; -1 where there is none."""
-        wanted = texts(ids)
-        known = pa.chunked_array([self.column("id"), texts(self.aliases["text"])])
-        found = positions(wanted, known)
+        found = self._positions(wanted := texts(ids))
         if len(missing := np.flatnonzero(found < 0)):
-            found[missing] = positions(as_typed(wanted.take(missing)), known)
+            found[missing] = self._positions(as_typed(wanted.take(missing)))
         old = found >= len(self)
         found[old] = to_numpy(self.aliases["concept"])[found[old] - len(self)]
         return found
 
+    def _positions(self, ids: Texts) -> Indices:
+        """Among the ids and then the old ids."""
+        if len(ids) == 1:
+            return np.array([next(iter(self._searched.rows(str(ids[0]))), -1)], np.int32)
+        return positions(ids, self._all_ids)
+
+    @cached_property
+    def _all_ids(self) -> pa.ChunkedArray:
+        return pa.chunked_array([self.column("id"), texts(self.aliases["text"])])
+
+    @cached_property
+    def _searched(self) -> Searched:
+        return Searched(self._all_ids)
+
     def relation(self, name: str) -> int:
         """The position in `relations` of a relation given by id, shorthand or label."""
-        if name in self.relations:
-            return self.relations.index(name)
-        key = relation_key(name)
-        for position, relation in enumerate(self.relations):
-            if key in map(relation_key, [relation, *self.relation_names.get(relation, ())]):
-                return position
-        raise NotFoundError(f"The ontology has no relation '{name}'. It has: {', '.join(self.relations)}.")
+        if name in self._relation_positions:
+            return self._relation_positions[name]
+        named = [(at, one) for at, own in enumerate(self.relations) for one in (own, *self.relation_names.get(own, ()))]
+        key, *keys = _relation_keys([name, *(one for _, one in named)])
+        if key in keys:
+            return named[keys.index(key)][0]
+        shown = ", ".join(self.relations[:_RELATIONS_SHOWN]) + ", ..." * (len(self.relations) > _RELATIONS_SHOWN)
+        raise NotFoundError(f"The ontology has no relation '{name}'. It has: {shown}.")
+
+    @cached_property
+    def _relation_positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.relations)}
 
     def chosen_relations(self, names: Iterable[str] | None) -> list[str]:
         """`is_a` and the named relations, or all. One name may list several, separated by commas."""
@@ -139,9 +158,9 @@ class Ontology:
         return replace(self, concepts=self.concepts.take(rows), edges=edges, **tables)
 
 
-def relation_key(name: str) -> str:
+def _relation_keys(names: list[str]) -> list[str]:
     """Equal for the spellings of one name: `has role` and `has_role`, a CURIE and its PURL."""
-    return str(compact(texts([name]))[0].as_py()).casefold().replace(" ", "_").replace(":", "_")
+    return [name.casefold().replace(" ", "_").replace(":", "_") for name in compact(texts(names)).to_pylist()]
 
 
 def distinct_edges(edges: Indices) -> Indices:

@@ -46,12 +46,13 @@ def unified(used: list[str], stated: pa.Table) -> tuple[list[str], dict[str, lis
     for relation, own in names.items():
         for name in own:
             holders[_key(name)].append(relation)
-    first = {relation: relation for relation in [IS_A, *names]}
-    order = {relation: at for at, relation in enumerate(first)}
+    order = {relation: at for at, relation in enumerate([IS_A, *names])}
+    groups = {relation: [relation] for relation in order}
     for key, same in holders.items():
         if len(set(same)) > 1 and (re.fullmatch(r"(ro|bfo):\d+", key) or key in map(_key, same)):
-            merged = {first[relation] for relation in same}
-            first |= {one: min(merged, key=order.__getitem__) for one in first if first[one] in merged}
+            merged = sorted({one for relation in same for one in groups[relation]}, key=order.__getitem__)
+            groups |= dict.fromkeys(merged, merged)
+    first = {relation: group[0] for relation, group in groups.items()}
     others: defaultdict[str, list[str]] = defaultdict(list)
     for relation, own in names.items():
         others[first[relation]] += [*own, *re.findall(r"://.*[#/]([^#/]+)$", relation)]

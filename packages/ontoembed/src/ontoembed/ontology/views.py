@@ -1,8 +1,10 @@
 """An ontology as plain data, for `dump` and `inspect`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ontoembed.ontology.columns import Indices, to_numpy
@@ -15,14 +17,14 @@ def dump(ontology: Ontology) -> dict[str, Any]:
     """Concepts, edges, labels, synonyms and aliases, by id."""
     ids, relations = ontology.ids, ontology.relations
     synonyms: dict[str, list[str]] = {}
-    for synonym in ontology.synonyms.to_pylist():
-        synonyms.setdefault(ids[synonym["concept"]], []).append(synonym["text"])
+    for concept, text in _rows(ontology.synonyms):
+        synonyms.setdefault(ids[concept], []).append(text)
     return {
         "concepts": ids,
         "edges": [[ids[s], relations[r], ids[t]] for s, r, t in ontology.edges.tolist()],
         "labels": {concept: label for concept, label in zip(ids, ontology.labels, strict=True) if label},
         "synonyms": synonyms,
-        "aliases": {alias["text"]: ids[alias["concept"]] for alias in ontology.aliases.to_pylist()},
+        "aliases": {old: ids[concept] for concept, old in _rows(ontology.aliases)},
     }
 
 
@@ -51,6 +53,10 @@ def summary(ontology: Ontology) -> dict[str, Any]:
         "other names of relations": {name: ", ".join(others) for name, others in ontology.relation_names.items()},
         **ontology.info,
     }
+
+
+def _rows(table: pa.Table) -> Iterator[tuple[int, str]]:
+    return zip(table["concept"].to_pylist(), table["text"].to_pylist(), strict=True)
 
 
 def _examples(ontology: Ontology, rows: Indices) -> list[str]:

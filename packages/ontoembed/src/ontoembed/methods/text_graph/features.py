@@ -10,6 +10,7 @@ from ontoembed.matrices import Dense, row_of_entries, scaled_rows
 from ontoembed.methods.text_graph.tokens import BUCKET_BITS, Tokens
 from ontoembed.ontology.columns import Indices, Texts, changed_where, texts, to_numpy
 from ontoembed.ontology.model import Ontology
+from ontoembed.ontology.spoken import in_words
 
 WEIGHTS = {
     ("label", "trigrams"): 0.8,
@@ -100,13 +101,7 @@ def _merged(keys: Indices, size: int) -> sparse.csr_array:
 
 
 def _names(ontology: Ontology) -> Texts:
-    """The labels. Where there is none, the words of an id such as `http://example.org/pizza#CheeseTopping`."""
-
-    def words_of(ids: Texts) -> Texts:
-        for pattern, replacement in ((r".*[#/:]", ""), (r".*\d{3}.*|^\d+$", ""), (r"(\p{Ll})(\p{Lu})", r"\1 \2")):
-            ids = pc.replace_substring_regex(ids, pattern, replacement)
-        return ids
-
+    """The labels. Where there is none, the words of the id."""
     labels = ontology.column("label")
     unlabelled = pc.equal(labels, "")
-    return changed_where(labels, unlabelled, lambda _: words_of(ontology.column("id").filter(unlabelled)))
+    return changed_where(labels, unlabelled, lambda _: in_words(ontology.column("id").filter(unlabelled)))
