@@ -57,3 +57,9 @@ def test_the_ontologies_in_a_zip_merge(write, tmp_path):
 def test_an_option_of_another_format_is_refused(write):
     with pytest.raises(SettingError, match="functional takes no option join"):
         load_ontology(write("a.owl", "A"), join=False)
+
+
+def test_an_import_that_many_files_miss_is_reported_once(write):
+    write("b.owl", "B", "http://e.org/gone")
+    info = load_ontology(write("a.owl", "A", "http://e.org/b.owl", "http://e.org/gone")).info
+    assert (info["missing imports"], len(info["warnings"])) == (["http://e.org/gone"], 1)

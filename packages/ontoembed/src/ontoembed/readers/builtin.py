@@ -13,12 +13,6 @@ EDGE_COLUMNS = (
     "node1|source|source_id",
     "parent|parent_id|parents|parent_code|object|object_id|target|target_id|is_a|broader|tail|obj|to|node2",
 )
-_XML_ROOT = re.compile(
-    r"""(?:\s++ | <\?.*?\?> | <!--.*?-->
-        | <!DOCTYPE [^\[>]*+ (?:\[ (?:<!--.*?(?:-->|\Z) | "[^"]*+" | '[^']*+' | [^\]])*+ \])? \s*+>
-    )*+ <([\w.:-]++) (?:\s|>(?!\s*<\w+://))""",
-    re.VERBOSE | re.DOTALL,
-)
 
 
 @dataclass(frozen=True)
@@ -40,30 +34,23 @@ def reader_settings() -> dict[str, type]:
     return {"any format": LoadSettings} | {name: reader.settings for name, reader in readers().items()}
 
 
-def xml_root(source: Source) -> str:
-    """The name of the first element; empty if this is not XML."""
-    found = _XML_ROOT.match(source.head)
-    return found[1] if found else ""
-
-
 def _starts(source: Source, pattern: str) -> bool:
     """Whether the first thing after any `#` comments matches."""
     return bool(re.match(rf"(?:\s++|#[^\r\n]*+)*+(?:{pattern})", source.head))
 
 
 def _is_owl_xml(source: Source) -> bool:
-    is_rdf = re.search(r"""\s(rdf:)?about\s*=\s*["']""", source.head)
-    return xml_root(source).rpartition(":")[2] == "Ontology" and not is_rdf
+    return source.root.rpartition(":")[2] == "Ontology" and not re.search(r"""\s(rdf:)?about\s*=\s*["']""", source.head)
 
 
 def _is_rdf_xml(source: Source) -> bool:
-    root = xml_root(source)
+    root = source.root
     return root.rpartition(":")[2] == "RDF" or (":" in root and "rdf-syntax-ns#" in source.head)
 
 
 def _is_obo_graphs(source: Source) -> bool:
-    has_graph = re.search(r'"graphs"\s*:\s*\[|"(lbl|pred)"\s*:', source.head)
-    return _starts(source, r'\{\s*"') and bool(has_graph) and '"@graph"' not in source.head
+    marks = r'"graphs"\s*:\s*\[|"(lbl|pred)"\s*:'
+    return _starts(source, r'\{\s*"') and bool(re.search(marks, source.head)) and '"@graph"' not in source.head
 
 
 def _is_json_ld(source: Source) -> bool:
@@ -93,7 +80,7 @@ def _is_sssom(source: Source) -> bool:
 
 
 def _is_table(source: Source) -> bool:
-    return not xml_root(source) and source.has_columns(*EDGE_COLUMNS)
+    return not source.root and source.has_columns(*EDGE_COLUMNS)
 
 
 @hookimpl

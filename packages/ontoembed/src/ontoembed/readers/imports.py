@@ -1,7 +1,9 @@
 """Finds the local file of an import. Only the folder of the input, and those below it, are searched."""
 
-from collections.abc import Iterator
+import os
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
@@ -11,37 +13,43 @@ CATALOG = "catalog-v001.xml"
 _SUFFIXES = ("", ".gz", ".owl", ".ttl", ".rdf", ".obo", ".owx", ".ofn", ".omn")
 
 
+class _Catalog(NamedTuple):
+    files: dict[str, list[str]]
+    """The files that stand for each IRI."""
+    rewrites: list[tuple[str, str]]
+    """The start of an IRI, and what replaces it."""
+
+
 class Imports:
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
-        self._catalogs: dict[Path, list[dict[str, str]]] = {}
+        self._catalog, self._found_in = cache(_read_catalog), cache(self._search)
 
     def find(self, iri: str, importer: Path) -> Path | None:
-        for folder in dict.fromkeys([importer.absolute().parent, self._folder]):
-            for name in self._names(iri, folder):
-                for suffix in _SUFFIXES:
-                    try:
-                        path = (folder / (unquote(name).removeprefix("file:") + suffix)).resolve()
-                        if path.is_relative_to(self._folder) and path.is_file():
-                            return path
-                    except (OSError, ValueError):  # not a possible name of a file
-                        break
+        """The file, with its links resolved."""
+        return self._found_in(importer.absolute().parent, iri) or self._found_in(self._folder, iri)
+
+    def _search(self, folder: Path, iri: str) -> Path | None:
+        files, rewrites = self._catalog(folder / CATALOG)
+        rewritten = [new + iri.removeprefix(start) for start, new in rewrites if iri.startswith(start)]
+        steps = iri.rstrip("/#").split("/")
+        for name in (*files.get(iri, ()), *rewritten, iri, "/".join(steps[-2:]), steps[-1]):
+            stem = str(folder / unquote(name).removeprefix("file:"))
+            for file in filter(os.path.isfile, (stem + suffix for suffix in _SUFFIXES)):
+                if (path := Path(file).resolve()).is_relative_to(self._folder):
+                    return path
         return None
 
-    def _names(self, iri: str, folder: Path) -> Iterator[str]:
-        for entry in self._catalog(folder / CATALOG):
-            if entry.get("name", "").removeprefix("duplicate:") == iri:
-                yield entry.get("uri", "")
-            elif (start := entry.get("uriStartString")) and iri.startswith(start):
-                yield entry.get("rewritePrefix", "") + iri.removeprefix(start)
-        steps = iri.rstrip("/#").split("/")
-        yield from (iri, "/".join(steps[-2:]), steps[-1])
 
-    def _catalog(self, path: Path) -> list[dict[str, str]]:
-        if path not in self._catalogs:
-            try:
-                entries = ElementTree.parse(path).iter() if path.is_file() else iter(())
-            except ElementTree.ParseError as error:
-                raise InputError(f"{path} is truncated or damaged ({error}). Mend it or remove it.") from error
-            self._catalogs[path] = [entry.attrib for entry in entries]
-        return self._catalogs[path]
+def _read_catalog(path: Path) -> _Catalog:
+    catalog = _Catalog({}, [])
+    try:
+        entries = ElementTree.parse(path).iter() if path.is_file() else iter(())
+    except ElementTree.ParseError as error:
+        raise InputError(f"{path} is truncated or damaged ({error}). Mend it or remove it.") from error
+    for entry in entries:
+        if start := entry.get("uriStartString"):
+            catalog.rewrites.append((start, entry.get("rewritePrefix", "")))
+        elif name := entry.get("name"):
+            catalog.files.setdefault(name.removeprefix("duplicate:"), []).append(entry.get("uri", ""))
+    return catalog

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,9 @@ class _Loader:
         self.draft, self._options = Draft(), options
         self._unused = set(options)
         self._seen: set[tuple[Path, str]] = set()
-        self._missing: list[tuple[str, str]] = []
+        self._missing: dict[str, str] = {}
+        """Each import, with the first file that asks for it."""
+        self._hashes: dict[Path, str] = {}
         known = {name for reader in hooks.readers().values() for name in names_of(reader.settings)}
         if unknown := self._unused - known:
             raise SettingError(f"Reading takes no option {', '.join(sorted(unknown))}. Leave it out.")
@@ -78,20 +81,26 @@ class _Loader:
         reader = _reader_of(given)
         pending = [(given, reader)] if reader else self._members(given)
         imports = Imports(given.path.parent)
+        readable: dict[Path, hooks.Reader | None] = {}
         for source, reader in pending:
             if (identity := (source.path.resolve(), source.member)) in self._seen:
                 continue
             self._seen.add(identity)
             self._read_one(source, reader)
-            for iri in list(self.draft.imports) if not source.member else ():
-                path = imports.find(iri, source.path)
-                if path and path != identity[0] and (found := _reader_of(Source(path))):
-                    pending.append((Source(path), found))
-                    self.draft.imports.remove(iri)
+            asked, self.draft.imports = self.draft.imports, []
+            for iri in asked:
+                path = None if source.member else imports.find(iri, source.path)
+                if path and path not in readable:
+                    readable[path] = found = _reader_of(imported := Source(path))
+                    pending += [(imported, found)] if found else []
+                if not (path and readable[path]) or path == identity[0]:
+                    self.draft.imports.append(iri)
             self.note_imports(source.name)
 
     def note_imports(self, place: str) -> None:
-        self._missing += [(place, iri) for iri in dict.fromkeys(self.draft.imports)]
+        """Those that no file was found for. A later input may still be what they ask for."""
+        for iri in self.draft.imports:
+            self._missing.setdefault(iri, place)
         self.draft.imports.clear()
 
     def finish(self) -> None:
@@ -99,11 +108,11 @@ class _Loader:
         if self._unused:
             formats = ", ".join(sorted({source["format"] for source in draft.sources}))
             raise SettingError(f"Reading {formats} takes no option {', '.join(sorted(self._unused))}. Leave it out.")
-        for place, iri in self._missing:
-            others = [source for source in draft.sources if source["name"] != place]
-            if not any(
-                iri in (one.get("iri"), one.get("version")) or iri.endswith(f"/{one['name']}") for one in others
-            ):
+        stated = {source.get(key) for source in draft.sources for key in ("iri", "version")}
+        names = Counter(source["name"] for source in draft.sources)
+        for iri, place in self._missing.items():
+            name = iri.rpartition("/")[2]
+            if iri not in stated and names[name] <= (name == place):
                 draft.missing_imports.append(iri)
                 draft.warn(place, f"the import {iri} is not in this folder. Give its file as one more input.")
 
@@ -126,11 +135,14 @@ class _Loader:
             raise InputError(f"{source} nests over the limit on depth. No ontology needs that; mend it.") from error
         except UnicodeEncodeError as error:
             raise InputError(f"{source} has an escape that is half of a character ({error}). Mend it.") from error
-        facts["sha256"] = source.sha256()
+        if source.path not in self._hashes:  # the members of a zip share its hash
+            self._hashes[source.path] = source.sha256()
+        facts["sha256"] = self._hashes[source.path]
 
 
 def _reader_of(source: Source) -> hooks.Reader | None:
-    return next((reader for reader in hooks.readers().values() if resolve(reader.recognises)(source)), None)
+    reader: hooks.Reader | None = hooks.registry.recognising("ontoembed_readers", source)
+    return reader
 
 
 def _why_unknown(source: Source) -> str:

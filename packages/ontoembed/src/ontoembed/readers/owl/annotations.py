@@ -51,6 +51,8 @@ _PROPERTIES = {
     "version": [f"{OWL}versionInfo", f"{OWL}versionIRI"],
 }
 _MEANINGS = {iri: meaning for meaning, iris in _PROPERTIES.items() for iri in iris}
+_MEANINGS_OF_NAMES = {"synonym": "EXACT", "alternateName": "EXACT", "abbreviation": "RELATED", "acronym": "RELATED"}
+"""In any namespace: FIBO, schema.org and many others each have their own."""
 
 
 class Annotations:
@@ -66,8 +68,8 @@ class Annotations:
         self.synonym_kinds = Rows("id", "text", "kind")
 
     def _new_adder(self, iri: str) -> Add:
-        if iri in _MEANINGS:
-            return self._rows[_MEANINGS[iri]].add
+        if meaning := _MEANINGS.get(iri) or _MEANINGS_OF_NAMES.get(_last_part(iri)):
+            return self._rows[meaning].add
 
         def add(subject: str, value: str, language: str) -> None:
             if language == LINK and not subject.startswith("_:"):
@@ -83,8 +85,10 @@ class Annotations:
         forms = pa.concat_tables([stated["form"], stated["label"]])
         for meaning in ("preferred", "definition", *SCOPES):
             stated[meaning] = _spelt_out(stated[meaning], forms)
-        for meaning in ("preferred", "label"):
-            draft.labels.extend(*stated[meaning].columns)
+        # An OBO term's name is its rdfs:label, as in its OBO file, whatever a subset prefers.
+        of_obo = pc.starts_with(stated["label"]["id"], OBO)
+        for labels in (stated["label"].filter(of_obo), stated["preferred"], stated["label"].filter(pc.invert(of_obo))):
+            draft.labels.extend(*labels.columns)
         # Where a file has definitions, its comments are remarks for editors.
         draft.definitions.extend(*stated["definition" if len(stated["definition"]) else "comment"].columns)
         kinds = self.synonym_kinds.take()
@@ -100,7 +104,8 @@ class Annotations:
         draft.types.extend(*stated["type"].columns[:2])
         draft.imports += stated["import"]["text"].to_pylist()
         for version in stated["version"].filter(pc.equal(stated["version"]["id"], ontology))["text"].to_pylist():
-            draft.sources[-1].setdefault("version", version)
+            if version:
+                draft.sources[-1].setdefault("version", version)
 
         class_level = set(_flagged(stated["class_level"]).to_pylist())
         self._state_links(stated, class_level)
@@ -115,6 +120,8 @@ class Annotations:
         # The transitive properties repeat the direct ones, where a file has both.
         way = "" if len(stated["broader"]) or len(stated["narrower"]) else "any_"
         up, down = stated[f"{way}broader"], stated[f"{way}narrower"]
+        for described in (up["id"], down["id"]):  # concepts by what SKOS says of its properties, whatever their type
+            draft.concepts.extend(described)
         draft.edges.extend(up["id"], IS_A, up["text"])
         draft.edges.extend(down["text"], IS_A, down["id"])
         if not way:
@@ -124,7 +131,11 @@ class Annotations:
             if iri in class_level:  # how OWL spells some of OBO's relationship lines
                 draft.edges.extend(links["id"], iri, links["text"])
             else:
-                draft.skipped[f"links by {re.sub('.*[#/]', '', iri) or iri}"] += len(links)
+                draft.skipped[f"links by {_last_part(iri) or iri}"] += len(links)
+
+
+def _last_part(iri: str) -> str:
+    return re.split("[#/]", iri)[-1]
 
 
 def _trimmed(table: pa.Table) -> pa.Table:

@@ -42,7 +42,7 @@ class Axioms:
             self._data.add(name)
         elif kind == "NamedIndividual":
             self._instances.add(name, "")
-        elif kind == "Ontology":
+        elif kind == "Ontology" and name:
             self._ontology = self._draft.sources[-1].setdefault("iri", name)
 
     def instance(self, name: str, of: str) -> None:

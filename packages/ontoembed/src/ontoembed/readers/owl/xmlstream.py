@@ -7,7 +7,6 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
-from ontoembed.readers.builtin import xml_root
 from ontoembed.readers.source import Source
 from ontoembed.support.errors import InputError
 
@@ -20,7 +19,7 @@ def batches(source: Source) -> Iterator[tuple[Any, Any]]:
     """Again and again: the root with its next children, and the one of them that is not yet whole, or None."""
     parser = etree.XMLPullParser(
         events=["start"],
-        tag="{*}" + xml_root(source).rpartition(":")[2],
+        tag="{*}" + source.root.rpartition(":")[2],
         resolve_entities="internal",
         no_network=True,
         remove_blank_text=True,
