@@ -192,3 +192,19 @@ def test_an_ontology_without_names_matches_nothing():
 def test_a_related_synonym_of_three_letters_needs_the_concept_named_in_its_document(found):
     assert found("Patients in ASA class II.") == []
     assert found("ASA was stopped, as aspirin upsets them.") == [("ASA", "aspirin"), ("aspirin", "aspirin")]
+
+
+def test_a_concept_whose_only_name_is_its_iri_is_found_by_the_words_in_it(graph):
+    inn, cheese, cited, serial = (
+        f"http://e.org/{end}" for end in ("BedAndBreakfast", "CheeseTopping", "Cited", "C123")
+    )
+    edges = [(child, "is_a", cited) for child in (inn, cheese, serial)]
+    matcher = ontoembed.Matcher(graph(edges, labels={inn: "BedAndBreakfast"}))
+    assert [match.id for match in matcher.find("A bed and breakfast cited C123 cheese toppings.")] == [inn, cheese]
+
+
+def test_abbreviations_come_with_all_their_uses():
+    text = "BBs: beta blockers (BBs), one BB, no BBQ."
+    [(definition, uses)] = ontoembed.find_abbreviations(text)
+    assert (definition.short, text[definition.start : definition.end]) == ("BBs", "beta blockers")
+    assert uses == [(0, 3), (20, 23), (30, 32)]

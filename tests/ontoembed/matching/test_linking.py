@@ -78,3 +78,11 @@ def test_each_mention_is_read_in_its_own_document(matcher):
 def test_a_wrong_call_says_what_to_do(matcher, arguments, message):
     with pytest.raises(ontoembed.Error, match=message):
         matcher.link(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("mention", "expected"), [("O2", ["oxygen"]), ("B", ["boron"]), ("B2", []), ("C3", []), ("Fe(3+)", ["iron"])]
+)
+def test_a_symbol_with_a_number_is_an_element_only_as_an_ion_or_a_gas(graph, mention, expected):
+    names = {f"X:{name}": name for name in ("oxygen", "boron", "carbon", "iron")}
+    assert labels(ontoembed.Matcher(graph([], names, names)).link([mention])[0]) == expected

@@ -17,6 +17,7 @@ from .hooks import hookimpl as hookimpl
 from .hooks import method_settings as method_settings
 from .hooks import plugged as plugged
 from .identity import identity_matrix as identity_matrix
+from .matching.abbreviations import find_abbreviations as find_abbreviations
 from .matching.finding import Match as Match
 from .matching.linking import Candidate as Candidate
 from .matching.matcher import Matcher as Matcher

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ontoembed.matching.folding import fold
@@ -36,6 +36,12 @@ def definitions(text: str) -> Iterator[Definition]:
         ):
             end = found.start() - (len(before) - len(before.rstrip()))
             yield Definition(short, end - len(long) + start, end)
+
+
+def find_abbreviations(text: str) -> list[tuple[Definition, list[tuple[int, int]]]]:
+    """Each abbreviation that the text defines, with the start and end of its every use, singular or plural."""
+    uses = cache(lambda singular: list(occurrences(singular, text, 0)))
+    return [(definition, uses(forms_of(definition.short)[0])) for definition in definitions(text)]
 
 
 def forms_of(short: str) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from ontoembed.matching.index import keyed_blocks, sorted_by
@@ -19,7 +20,8 @@ class Speller:
     """Compares a mention only with names of about its length that start or end as it does."""
 
     def __init__(self, names: Names) -> None:
-        self._texts = names.texts
+        self._chunks = [chunk for chunk in names.texts.chunks if len(chunk)]  # `take` on the whole would copy it
+        self._firsts = np.cumsum([0, *map(len, self._chunks)])[:-1]
         marks = [_marks(keys, starts, ends) for _, keys, starts, ends in keyed_blocks(names.texts)]
         self._marks, self._places = sorted_by(np.concatenate([np.empty((0, 2), np.uint32), *marks]).ravel())
 
@@ -31,10 +33,11 @@ class Speller:
         wanted = (marks + np.arange(-2, 3)).astype(np.uint32).ravel()
         ranges = zip(self._marks.searchsorted(wanted), self._marks.searchsorted(wanted, "right"), strict=True)
         numbers = np.unique(np.concatenate([self._places[start:end] for start, end in ranges]) // 2)
-        lowered, written = mention.lower(), parse(mention)
-        for name in [self._texts[number].as_py() for number in numbers.tolist()]:
-            if OSA.distance(lowered, name.lower(), score_cutoff=4) <= 4 and _is_slip(written, parse(name)):
-                yield name
+        parts = np.split(numbers, numbers.searchsorted(self._firsts[1:]))
+        for chunk, first, own in zip(self._chunks, self._firsts, parts, strict=True):
+            names = chunk.take(own - first).to_pylist() if len(own) else []
+            close = process.extract_iter(mention, names, scorer=OSA.distance, processor=str.lower, score_cutoff=4)
+            yield from (name for name, _, _ in close if _is_slip(parse(mention), parse(name)))
 
 
 def _marks(keys: Keys, starts: Indices, ends: Indices) -> Hashes:

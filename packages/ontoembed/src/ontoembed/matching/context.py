@@ -11,6 +11,7 @@ from ontoembed.ontology.model import Ontology
 
 _STEPS = 3
 _MOST_NEIGHBOURS = 64
+_MOST_EDGES = 1000
 
 
 class Context:
@@ -51,7 +52,7 @@ class Context:
         edges, first = self._ontology.edges, self._first_edges
         weights, frontier = {concept: 1 << _STEPS}, [concept]
         for step in reversed(range(_STEPS)):
-            reached = {near for at in frontier for near in edges[first[at] : first[at + 1], 2].tolist()}
+            reached = {near for at in frontier for near in edges[first[at] : first[at + 1], 2][:_MOST_EDGES].tolist()}
             frontier = [near for near in reached if near not in weights]
             weights |= dict.fromkeys(frontier, 1 << step)
             if len(weights) > _MOST_NEIGHBOURS:

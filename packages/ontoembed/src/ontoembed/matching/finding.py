@@ -12,6 +12,8 @@ from ontoembed.matching.spelling import plain
 
 _REMEMBERED_PHRASES = 200_000
 _REMEMBERED_ABBREVIATIONS = 250
+_MOST_TIED = 100
+"""Each document weighs every concept of a tie, so only the most prominent take part."""
 
 
 class Match(NamedTuple):
@@ -94,7 +96,7 @@ class Finder:
             best = max(sense.score for sense in senses)
             tied = self._context.by_prominence({sense.concept for sense in senses if sense.score == best})
             doubtful = all(sense.doubtful for sense in senses)
-            meanings.append(Meaning(tuple(tied), round(best, 3), lead, trail, doubtful))
+            meanings.append(Meaning(tuple(tied[:_MOST_TIED]), round(best, 3), lead, trail, doubtful))
         return sorted(meanings, key=lambda meaning: (-len(meaning.lead + meaning.trail), meaning.lead, meaning.trail))
 
     def _with_abbreviations(self, text: str, spans: list[Span], glossary: Glossary) -> list[Span]:

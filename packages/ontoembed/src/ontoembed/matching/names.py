@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from ontoembed.matching import wording
 from ontoembed.ontology.columns import TEXT, Indices, Mask, Texts, texts, to_numpy
 from ontoembed.ontology.model import Ontology
+from ontoembed.ontology.spoken import spoken_ids
 
 TAUGHT, LABEL, SYNONYM = 0, 1, 2
 """Where a name comes from. A synonym's source is `SYNONYM` plus its scope."""
@@ -46,9 +47,12 @@ class Names:
 def collect_names(ontology: Ontology, taught: list[tuple[str, int]], allowed: Mask | None) -> Names:
     """The names of the allowed concepts. `taught` holds further names, each with its concept's row."""
     synonyms = ontology.synonyms
+    spoken, words = spoken_ids(ontology)
+    own = np.isin(spoken, ontology.edges[:, 0]) if len(spoken) else np.zeros(0, bool)  # the rest are merely cited
     parts = [
         (texts(name for name, _ in taught), np.array([row for _, row in taught], np.int32), _all(TAUGHT, len(taught))),
         (ontology.column("label"), np.arange(len(ontology), dtype=np.int32), _all(LABEL, len(ontology))),
+        (words.filter(own), spoken[own].astype(np.int32), _all(LABEL, own.sum())),
         (texts(synonyms["text"]), to_numpy(synonyms["concept"]), to_numpy(synonyms["scope"]) + np.int8(SYNONYM)),
     ]
     if allowed is not None:

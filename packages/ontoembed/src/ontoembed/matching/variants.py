@@ -15,6 +15,7 @@ _MOST_REWORDINGS = 48
 _SALTS = wording.ANIONS | wording.CATIONS
 _CONFIGURATION = re.compile(r"(?<![^\s-])(?:DL|D,L|[DLdl]|dl|\((?:[RS]|RS|[+±-]|\+/?-)\))-(?=\w)")
 _LOCANT = re.compile(r"^(?:\d{1,2}|\d{0,2} ?(?:alpha|beta))-(?=[a-z]{7})")
+_CHARGE_OR_PAIR = re.compile(r"\(?[23]?\++\)?$|(?<=^[HNO])\(?2\)?$")  # Ca2+ and O2, but not B2 or C3
 _ASIDE = re.compile(r" \([^()]*\)(?= |$)")
 _CONJUNCTION = re.compile(r",?\s+(?:and/or|and|or)\s+|,\s+|(?<=[a-z]{3})/(?=[a-z]{3})")
 
@@ -31,7 +32,7 @@ def variants(mention: str) -> Iterator[Variant]:
     if len(mention) > 5:
         for reworded, more in _rewordings(words):
             yield from ((" ".join([*reworded, noun]), 0.04 + more) for noun in wording.AGENTS + wording.ILLNESSES)
-    if element := wording.ELEMENTS.get(mention.rstrip("(23+)")):
+    if element := wording.ELEMENTS.get(_CHARGE_OR_PAIR.sub("", mention)):
         yield element, 0.1
     yield (plain := _CONFIGURATION.sub("", mention)), 0.08
     yield _LOCANT.sub("", plain), 0.15
