@@ -47,3 +47,12 @@ def test_without_mentions_there_is_nothing_to_learn(ontology, tmp_path, text, me
     (path := tmp_path / "corpus.txt").write_text(text or "")
     with pytest.raises(ontoembed.Error, match=message):
         ontoembed.train(ontology, "corpus", corpus=None if text is None else path)
+
+
+def test_only_words_within_the_window_of_a_mention_bear_on_the_vectors(ontology, tmp_path):
+    def trained(near, far):
+        (path := tmp_path / "corpus.txt").write_text(f"{far} b c aspirin d {near} {far} f g insulin h i {far}\n" * 50)
+        return ontoembed.train(ontology, "corpus", corpus=path, dim=8, window=2).vectors
+
+    assert np.array_equal(trained("e", "x"), trained("e", "y z"))
+    assert not np.array_equal(trained("e", "x"), trained("b", "x"))

@@ -1,4 +1,4 @@
-"""`corpus`: word2vec over text in which each match is replaced by its concept."""
+"""`corpus`: word2vec over the words around each match, which is replaced by its concept."""
 
 import logging
 import re
@@ -26,6 +26,8 @@ _CONCEPT = "#"
 """A concept's token is this and a number, which no word can be."""
 _FREQUENT = 1e-3
 """Words above this share of the text are thinned out."""
+_LEARNING_RATE = 0.1
+"""Four times gensim's, which leaves a concept with a few mentions close to its random start."""
 
 
 def fit(ontology: Ontology, settings: CorpusSettings) -> Embedding:
@@ -39,13 +41,14 @@ def fit(ontology: Ontology, settings: CorpusSettings) -> Embedding:
         window=settings.window,
         min_count=settings.min_count,
         sample=_FREQUENT,
+        alpha=_LEARNING_RATE,
         sg=1,
         seed=settings.seed,
         workers=1,
     )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "tokens.txt"
-        tokens = _write_tokens(Matcher(ontology), settings.corpus, path)
+        tokens = _write_tokens(Matcher(ontology), settings, path)
         if tokens:
             model.build_vocab(corpus_file=str(path))
         if not (learnt := [concept for concept, token in tokens.items() if token in model.wv]):
@@ -64,23 +67,28 @@ def fit(ontology: Ontology, settings: CorpusSettings) -> Embedding:
     return Embedding(ontology, vectors)
 
 
-def _write_tokens(matcher: Matcher, corpus: tuple[str, ...], path: Path) -> dict[str, str]:
-    """Write the text as tokens, a passage a line. Returns the token of each concept that it mentions."""
+def _write_tokens(matcher: Matcher, settings: CorpusSettings, path: Path) -> dict[str, str]:
+    """Write what is to be learnt from as tokens, a stretch a line. Returns the token of each concept in it."""
     tokens: dict[str, str] = {}
     with path.open("w", encoding="utf-8") as file:
-        for name in corpus:
+        for name in settings.corpus:
             with open_text(name) as stream:
-                file.writelines(" ".join(_tokens(part, tokens)) + "\n" for part in matcher.find_in_lines(stream))
+                parts = (part for part in matcher.find_in_lines(stream) if part.matches)
+                file.writelines(" ".join(_tokens(part, settings.window, tokens)) + "\n" for part in parts)
     return tokens
 
 
-def _tokens(part: Matched, tokens: dict[str, str]) -> Iterator[str]:
-    at = 0
-    for match in part.matches:
-        yield from _WORD.findall(part.text[at : match.start - part.start].lower())
+def _tokens(part: Matched, window: int, tokens: dict[str, str]) -> Iterator[str]:
+    """The concepts and the words within `window` of one. The rest of the text would only train words' own vectors."""
+    bounds = [0, *(at - part.start for match in part.matches for at in (match.start, match.end)), len(part.text)]
+    first, *gaps = (_WORD.findall(part.text[a:b].lower()) for a, b in zip(bounds[::2], bounds[1::2], strict=True))
+    yield from first[-window:]
+    for match, words in zip(part.matches, gaps, strict=True):
         yield tokens.setdefault(match.id, f"{_CONCEPT}{len(tokens)}")
-        at = match.end - part.start
-    yield from _WORD.findall(part.text[at:].lower())
+        if match is part.matches[-1]:
+            yield from words[:window]
+        else:
+            yield from words if len(words) <= 2 * window else [*words[:window], "\n", *words[-window:]]
 
 
 class _Tick(CallbackAny2Vec):  # type: ignore[misc]
