@@ -52,7 +52,9 @@ class AutoencoderSettings(OlivSettings):
 
 @dataclass(frozen=True)
 class CivSettings(IdentitySettings, Settings):
-    dim: int | None = setting(None, "Length of each vector.", minimum=1, maximum=MAX_DIM)  # type: ignore[assignment]
+    dim: int | None = setting(  # type: ignore[assignment]
+        None, "Reduce the sparse vectors to this length.", minimum=1, maximum=MAX_DIM
+    )
 
 
 @dataclass(frozen=True)

@@ -38,17 +38,25 @@ def _options(classes: Mapping[str, type]) -> list[click.Option]:
 
 def _option(name: str, fields: Mapping[str, dataclasses.Field[Any]], kind: type, many: bool) -> click.Option:
     flag = name.replace("_", "-")
-    first = next(iter(fields.values())).metadata
-    by_default: dict[str, list[str]] = {}
-    for owner, field in fields.items():
-        by_default.setdefault("" if field.default in (None, ()) else f": {field.default}", []).append(owner)
-    defaults = "; ".join(", ".join(owners) + default for default, owners in by_default.items())
+    choices = dict.fromkeys(choice for field in fields.values() for choice in field.metadata.get("choices") or ())
     return click.Option(
         [f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}", name],
         type=kind,
         default=None,
         multiple=many,
-        metavar=f"[{'|'.join(first['choices'])}]" if first.get("choices") else None,
+        metavar=f"[{'|'.join(choices)}]" if choices else None,
         callback=lambda _context, _option, value: None if value == () else value,
-        help=f"{first.get('help', '')} [{defaults}]",
+        help=_help(fields),
+    )
+
+
+def _help(fields: Mapping[str, dataclasses.Field[Any]]) -> str:
+    """Each distinct text, followed by the owners that give it, with their defaults."""
+    texts: dict[str, dict[str, list[str]]] = {}
+    for owner, field in fields.items():
+        default = "" if field.default in (None, ()) else f": {field.default}"
+        texts.setdefault(field.metadata.get("help", ""), {}).setdefault(default, []).append(owner)
+    return " ".join(
+        f"{text} [{'; '.join(', '.join(owners) + default for default, owners in defaults.items())}]"
+        for text, defaults in texts.items()
     )
