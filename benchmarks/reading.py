@@ -5,12 +5,11 @@ python benchmarks/reading.py chebi.owl --peer owlready2 --peer pronto
 """
 
 import argparse
-import os
 import statistics
-import subprocess
 import sys
-import time
 from pathlib import Path
+
+from processes import Run, measure
 
 PROGRAMS = {
     "ontoembed": "import ontoembed; print(len(ontoembed.load_ontology(path)))",
@@ -21,23 +20,9 @@ PROGRAMS = {
 }
 
 
-def measure(reader: str, path: Path) -> tuple[float, float, float, str]:
-    """Seconds on the clock and on the processor, peak megabytes, and the number of concepts."""
-    command = [
-        sys.executable,
-        "-W",
-        "ignore",
-        "-c",
-        f"import sys; path = sys.argv[1]; {PROGRAMS[reader]}",
-        str(path.resolve()),
-    ]
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        concepts = "failed" if status else f"{int(process.communicate()[0]):,}"
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return seconds, usage.ru_utime + usage.ru_stime, megabytes, concepts
+def timed(reader: str, path: Path) -> Run:
+    program = f"import sys; path = sys.argv[1]; {PROGRAMS[reader]}"
+    return measure([sys.executable, "-W", "ignore", "-c", program, path.resolve()])
 
 
 def main() -> None:
@@ -49,7 +34,7 @@ def main() -> None:
     print("| File | Reader | Concepts | Time | Processor time | Memory |\n" + "| --- " * 6 + "|")
     for path in arguments.files:
         for reader in ["ontoembed", *arguments.peer]:
-            *figures, concepts = zip(*(measure(reader, path) for _ in range(arguments.repeats)), strict=True)
+            *figures, concepts = zip(*(timed(reader, path) for _ in range(arguments.repeats)), strict=True)
             seconds, processor, megabytes = map(statistics.median, figures)
             cells = (path.name, reader, concepts[0], f"{seconds:.2f} s", f"{processor:.2f} s", f"{megabytes:,.0f} MB")
             print("| " + " | ".join(cells) + " |", flush=True)
