@@ -73,6 +73,14 @@ def test_brat_as_people_make_it(write, caplog):
     assert "Negated" in caplog.text
 
 
+def test_a_brat_mention_may_run_over_a_line_end_and_an_attribute_is_reported_once(write, tmp_path, caplog):
+    for name in "ab":
+        write(f"{name}.txt", TEXT)
+        write(f"{name}.ann", "T1\tDrug 13 25\tand\nwarfarin\nT2\tDrug 5 12\tAspirin\nA1\tNegated T1\n")
+    assert [[m.text for m in d.mentions] for d in read_corpus(tmp_path)] == [["Aspirin", "and\nwarfarin"]] * 2
+    assert caplog.text.count("Negated") == 1
+
+
 @pytest.mark.parametrize("stored", ["\n", "\r\n"])
 @pytest.mark.parametrize("counted", ["\n", "\r\n"])
 def test_brat_offsets_hold_whichever_line_ends_they_counted(write, caplog, stored, counted):

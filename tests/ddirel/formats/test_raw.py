@@ -92,3 +92,15 @@ def test_linked_folders_are_read_once(write, tmp_path):
     (folder / "more").symlink_to(tmp_path / "elsewhere")
     (folder / "itself").symlink_to(folder)
     assert [document.id for document in read_corpus(folder)] == ["b", "a"]
+
+
+def test_files_of_the_same_name_are_told_apart_by_their_folders(write, tmp_path):
+    notes = [write(name, "Text.") for name in ("a/note.txt", "a/other.txt", "b/c/note.txt")]
+    assert [document.id for document in read_corpus(tmp_path)] == ["a/note", "other", "b/c/note"]
+    assert [document.id for document in read_corpus(notes[::2], per_line=True)] == ["a/note:1", "b/c/note:1"]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.jsonl"])
+def test_an_empty_file_is_a_fault(write, name):
+    with pytest.raises(InputError, match="is empty"):
+        list(read_corpus(write(name, "")))

@@ -10,6 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ddirel import hooks
 from ddirel.candidates import Candidates, Floats, find_candidates
 from ddirel.card import DEMONSTRATION_NOTICE, write_card
@@ -93,6 +95,7 @@ class Extractor:
 
     def scored(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Candidates, Floats]]:
         """Each document, which conforms to the schema, with its candidates and their logits."""
+        _keep_freed_memory()
         for chunk in chunks(documents):
             candidates = self._candidates(chunk)
             self.counts["pairs"] += sum(len(own.pairs) for own in candidates)
@@ -194,3 +197,11 @@ def chunks(documents: Iterable[Document]) -> Iterator[list[Document]]:
         if not chunk:
             return
         yield chunk
+
+
+def _keep_freed_memory() -> None:
+    """Spare the page faults of each layer's temporaries, which are a fifth of the time on Linux.
+
+    glibc hands freed memory back at once, until it has seen a large block freed: see M_MMAP_THRESHOLD in mallopt(3).
+    """
+    np.empty(31 << 20, np.uint8)

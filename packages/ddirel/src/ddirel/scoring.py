@@ -69,13 +69,15 @@ def measures(counts: Iterable[Sequence[int]]) -> dict[str, float]:
 def score(comparisons: Sequence[Comparison]) -> dict[str, Any]:
     """The scores of the DDI and CDR challenges. A relation that was never a candidate counts as missed."""
     labels = sorted({label for c in comparisons for _, label in (*c.gold, *c.predicted)})
-    sources = sorted({c.document.source for c in comparisons} - {""})
+    sources: dict[str, list[tuple[int, int, int]]] = {}
+    for comparison in comparisons:
+        sources.setdefault(comparison.document.source, []).append(comparison.counts())
     return {
         "documents": len(comparisons),
         "relations": measures(c.counts() for c in comparisons),
         "detection": measures(c.detection() for c in comparisons),
         "by_type": {label: measures(c.counts(label) for c in comparisons) for label in labels},
-        "by_source": {s: measures(c.counts() for c in comparisons if c.document.source == s) for s in sources},
+        "by_source": {source: measures(sources[source]) for source in sorted(sources) if source},
         "confusion": _confusion(comparisons, [*labels, NONE]),
     }
 

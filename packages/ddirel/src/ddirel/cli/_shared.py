@@ -6,7 +6,6 @@ import click
 
 from ddirel import hooks
 from ddirel.formats.parts import PARTS
-from ontoembed.support import atomic
 
 
 def _type_map(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> dict[str, str]:
@@ -35,7 +34,3 @@ find_mentions = click.option("--find-mentions", is_flag=True, help="Ignore the i
 
 def reader_settings() -> dict[str, type]:
     return {name: format.settings for name, format in hooks.formats().items()}
-
-
-def check_apart(inputs: Sequence[str], output: str) -> None:
-    atomic.check_apart(output, inputs)

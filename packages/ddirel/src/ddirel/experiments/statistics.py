@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 _ROUNDS = 10_000
-_ROUNDS_AT_ONCE = 500
+_ROUNDS_AT_ONCE = 100
 
 
 def spread(values: Sequence[float]) -> dict[str, float | None]:
@@ -21,11 +21,14 @@ def paired_test(first: ArrayLike, second: ArrayLike) -> float:
     Each argument is (seeds, documents, 3): the right, predicted and annotated relations. Seeds are averaged first.
     """
     a, b = np.asarray(first).mean(axis=0), np.asarray(second).mean(axis=0)
-    observed = abs(_f1(a.sum(axis=0)) - _f1(b.sum(axis=0)))
+    first_sum, second_sum = a.sum(axis=0), b.sum(axis=0)
+    observed = abs(_f1(first_sum) - _f1(second_sum))
+    gains = (b - a)[(a != b).any(axis=1)]  # swapping equal results changes nothing
     rng, extreme = np.random.default_rng(0), 0
     for _ in range(_ROUNDS // _ROUNDS_AT_ONCE):
-        moved = rng.integers(2, size=(_ROUNDS_AT_ONCE, len(a))) @ (b - a)
-        differences = np.abs(_f1(a.sum(axis=0) + moved) - _f1(b.sum(axis=0) - moved))
+        swapped = rng.integers(2, size=(_ROUNDS_AT_ONCE, len(gains)), dtype=np.bool_)
+        moved = swapped.astype(np.float64) @ gains
+        differences = np.abs(_f1(first_sum + moved) - _f1(second_sum - moved))
         extreme += int(np.count_nonzero(differences >= observed - 1e-12))
     return (extreme + 1) / (_ROUNDS + 1)
 

@@ -17,7 +17,7 @@ from ddirel.experiments.plan import Variant
 from ddirel.knowledge.combined import Knowledge
 from ddirel.models.hub import encoder_folder
 from ddirel.provenance import code_digest, digest, files_digest
-from ddirel.scoring import Pair
+from ddirel.scoring import Comparison, Pair
 from ddirel.settings import TrainingSettings
 from ddirel.training import train
 from ontoembed import Error
@@ -88,10 +88,16 @@ class Trials:
             "scores": scores,
             "held_out_f1": model.info["held_out"]["f1"],
             "history": model.info["history"],
-            "counts": [comparison.counts() for comparison in comparisons],
-            "annotated": [_answers(comparison.gold) for comparison in comparisons],
-            "predicted": [_answers(comparison.predicted) for comparison in comparisons],
-        }
+        } | per_document(comparisons)
+
+
+def per_document(comparisons: Sequence[Comparison]) -> dict[str, Any]:
+    """What the significance test and the error analysis need of a trial."""
+    return {
+        "counts": [comparison.counts() for comparison in comparisons],
+        "annotated": [_answers(comparison.gold) for comparison in comparisons],
+        "predicted": [_answers(comparison.predicted) for comparison in comparisons],
+    }
 
 
 def _answers(facts: Mapping[tuple[Pair, str], Relation]) -> dict[str, dict[str, Any]]:

@@ -4,9 +4,11 @@ import bisect
 import itertools
 import logging
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 
 from ddirel.document import Document, Span
 from ddirel.formats.annotations import Annotations, attempt, matches, one_line
@@ -33,20 +35,39 @@ def read(file: File, settings: object) -> Iterator[Document | InputError]:
 
 
 def _document(text: File, file: File) -> Document:
-    lines: dict[str, Lines] = defaultdict(list)
-    with file.text() as stream:
-        for number, line in enumerate(stream, 1):
-            if line.strip():
-                place, fields = f"{file}, line {number}", line.rstrip("\n").split("\t", 2)
-                if len(fields) < 2 or line[0] not in "TRE*AMN#":
-                    raise InputError(f"{place} is not a brat annotation. It needs an id, a tab and its content.")
-                lines[line[0]].append((place, fields[0], fields[1].strip(), "".join(fields[2:]) or None))
-    found = Annotations(text.content())
+    lines, found = _lines(file), Annotations(text.content())
     _add_mentions(found, lines["T"], lines["N"])
     _add_relations(found, lines)
-    if attributes := Counter(content.split()[0] for _, _, content, _ in lines["A"] + lines["M"]):
-        log.warning(f"{file}: attributes are not used ({', '.join(attributes)}); what they mark is read as it stands.")
+    for _, _, content, _ in lines["A"] + lines["M"]:
+        _warn_once(file.path.parent, content.split()[0])
     return found.document(file.stem)
+
+
+def _lines(file: File) -> dict[str, Lines]:
+    """By the first character of their id."""
+    lines: dict[str, Lines] = defaultdict(list)
+    kind = ""
+    with file.text() as stream:
+        for number, line in enumerate(stream, 1):
+            place, fields = f"{file}, line {number}", line.rstrip("\n").split("\t", 2)
+            if len(fields) > 1 and line[0] in "TRE*AMN#":
+                kind = line[0]
+                lines[kind].append((place, fields[0], fields[1].strip(), "".join(fields[2:]) or None))
+            elif kind == "T" and _stops_short(*lines[kind][-1][2:]):  # older brats keep a line end in a mention
+                lines[kind][-1] = (*lines[kind][-1][:3], f"{lines[kind][-1][3]} {line.rstrip()}")
+            elif line.strip():
+                raise InputError(f"{place} is not a brat annotation. It needs an id, a tab and its content.")
+    return lines
+
+
+def _stops_short(content: str, text: str | None) -> bool:
+    span = re.fullmatch(r"\S+ (\d+) (\d+)", content)
+    return bool(span and text and len(text) < int(span[2]) - int(span[1]))
+
+
+@lru_cache(maxsize=256)
+def _warn_once(folder: Path, attribute: str) -> None:
+    log.warning(f"{folder}: the attribute {attribute} is not used; what it marks is read as it stands.")
 
 
 def _add_mentions(found: Annotations, mentions: Lines, references: Lines) -> None:

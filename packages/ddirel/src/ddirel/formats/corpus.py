@@ -12,7 +12,7 @@ from typing import Any
 from ddirel import hooks
 from ddirel.document import Document
 from ddirel.formats import pubmed, revisions, shards
-from ddirel.formats.inputs import Input, list_inputs
+from ddirel.formats.inputs import Input, list_inputs, told_apart
 from ontoembed import InputError, SettingError
 from ontoembed.support.atomic import StrPath
 from ontoembed.support.progress import track
@@ -41,7 +41,7 @@ def read_corpus(
     for are_documents, run in itertools.groupby(items, lambda item: isinstance(item, Document)):
         if not are_documents:
             inputs = find_inputs(run, part, on_error)
-            run = read_inputs(inputs, ledgers_of(inputs), options, on_error, related)
+            run = read_inputs(inputs, options, on_error, related)
         yield from (document for document in run if document.relations or not related)
 
 
@@ -52,29 +52,27 @@ def check_options(options: Mapping[str, Any]) -> None:
 
 
 def find_inputs(paths: Iterable[StrPath], part: str, on_error: OnError) -> list[Input]:
-    return list(_handled((item for path in paths for item in list_inputs(Path(path), part)), on_error))
+    return told_apart(list(_handled((item for path in paths for item in list_inputs(Path(path), part)), on_error)))
 
 
-def ledgers_of(inputs: Sequence[Input]) -> list[revisions.Ledger]:
-    """For each input, the PubMed records that it gives or deletes."""
-    return [
-        pubmed.ledger(item.file)
-        if item.format == "pubmed"
-        else shards.ledger(item.file.path)
-        if item.is_shard
-        else revisions.EMPTY
-        for item in track(inputs, "Looking for revised citations", len(inputs))
-    ]
+def ledger_of(item: Input) -> revisions.Ledger:
+    """The PubMed records that a file gives or deletes."""
+    if item.is_shard:
+        return shards.ledger(item.file.path)
+    return pubmed.ledger(item.file) if item.format == "pubmed" else revisions.EMPTY
 
 
 def read_inputs(
     inputs: Sequence[Input],
-    ledgers: Sequence[revisions.Ledger],
     options: Mapping[str, Any],
     on_error: OnError,
     related: bool = False,
+    ledgers: Sequence[revisions.Ledger] | None = None,
 ) -> Iterator[Document]:
-    """The documents of the inputs, less those that a later record in the ledgers revises or deletes."""
+    """The documents of the inputs, less those that another record of PubMed revises or deletes."""
+    if ledgers is None:
+        slow = any(item.format == "pubmed" for item in inputs)
+        ledgers = list(map(ledger_of, track(inputs, "Looking for revised citations", len(inputs)) if slow else inputs))
     reader = cache(partial(_reader, options=options, related=related))
     for item, outdated in zip(inputs, revisions.outdated(ledgers), strict=True):
         own = names_of(hooks.formats()[item.format].settings) if item.file.named else options
@@ -86,6 +84,8 @@ def read_inputs(
                 seen[document.id] += 1
                 if seen[document.id] in outdated[document.id]:
                     continue
+            if item.prefix and item.file.stem in (document.id, document.id.rpartition(":")[0]):
+                document = replace(document, id=item.prefix + document.id)
             yield replace(document, source=item.source) if item.source and not document.source else document
 
 

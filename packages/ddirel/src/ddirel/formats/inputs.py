@@ -16,6 +16,7 @@ from ontoembed import InputError
 from ontoembed.support.unpacking import Archive
 
 log = logging.getLogger(__name__)
+_NAMED_BY_FILE = ("text", "table", "documents")
 _NOT_DATA = re.compile(
     r"(^|/)(\.|__MACOSX/)|(\.(conf|dtd|key|md5)|_stats\.html)$|(^|/)(readme|licen[cs]e|disclaimer|copying)(\.\w+)?$",
     re.IGNORECASE,
@@ -31,6 +32,8 @@ class Input:
     source: str = ""
     """The name of its folder, in a corpus that has several."""
     is_shard: bool = False
+    prefix: str = ""
+    """For the ids that are made of the file's name, if a file in another folder has the same."""
 
 
 def list_inputs(corpus: Path, purpose: str) -> Iterator[Input | InputError]:
@@ -44,8 +47,11 @@ def list_inputs(corpus: Path, purpose: str) -> Iterator[Input | InputError]:
     unknown = []
     for name in chosen:
         file = files[str(name)]
+        probe = replace(file)  # a copy, or all heads stay in memory
         try:
-            format = hooks.registry.recognising("ddirel_formats", replace(file))  # a copy, or all heads stay in memory
+            format = hooks.registry.recognising("ddirel_formats", probe)
+            if format and format.name != "brat" and not probe.head:  # there, it says that nothing is annotated
+                raise InputError(f"{file} is empty. Export or download it again.")
         except InputError as error:
             yield error
             continue
@@ -61,6 +67,20 @@ def list_inputs(corpus: Path, purpose: str) -> Iterator[Input | InputError]:
             yield InputError(f"{message} Convert it to one of them.")
         else:
             log.warning(f"{message} It is left out.")
+
+
+def told_apart(inputs: list[Input]) -> list[Input]:
+    """The inputs, with the folders in front of the names that occur more than once, as in `patient1/note`."""
+    namesakes: dict[str, list[int]] = {}
+    for number, item in enumerate(inputs):
+        if item.format in _NAMED_BY_FILE:
+            namesakes.setdefault(item.file.stem, []).append(number)
+    for group in (group for group in namesakes.values() if len(group) > 1):
+        parents = {number: inputs[number].file.path.absolute().parent for number in group}
+        shared = len(Path(os.path.commonpath(list(parents.values()))).parts)
+        for number, parent in parents.items():
+            inputs[number] = replace(inputs[number], prefix="".join(f"{name}/" for name in parent.parts[shared:]))
+    return inputs
 
 
 def _files(corpus: Path) -> dict[str, File]:

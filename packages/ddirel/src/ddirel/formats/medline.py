@@ -18,7 +18,8 @@ def read(file: File, settings: object) -> Iterator[Document]:
     with file.text() as stream:
         for line in itertools.chain(stream, ["PMID-"]):
             if line.startswith("PMID-") and fields:
-                yield joined(fields["PMID"][0], [" ".join(fields.get(name, ())) for name in ("TI", "AB")])
+                title = fields.get("TI") or fields.get("BTI", [])  # a whole book has no title but the book's
+                yield joined(fields["PMID"][0], [" ".join(title), " ".join(fields.get("AB", []))])
                 fields = {}
             if line.strip():
                 tag = line[:4].strip() or tag  # a value goes on in indented lines

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from ddirel.document import Document
 from ddirel.formats.builtin import TextSettings
 from ddirel.formats.file import File
-from ontoembed import InputError
 
 
 def recognises(file: File) -> bool:
@@ -13,8 +12,6 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, settings: TextSettings) -> Iterator[Document]:
-    if not file.size:
-        raise InputError(f"{file} is empty. Export or download it again.")
     if not settings.per_line:
         yield Document(file.stem, file.content())
         return

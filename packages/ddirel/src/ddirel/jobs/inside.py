@@ -1,10 +1,12 @@
 """What happens inside a worker: it unpacks its job once, and reports each task's result, error and warnings."""
 
+import io
 import logging
 import pickle
 import traceback
 import uuid
 from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -32,7 +34,8 @@ def work(packed: bytes, task: Any) -> Outcome:
     logging.root.addHandler(handler)
     try:
         job, plugins, _ = _unpack(packed)
-        with hooks.plugged(plugins):
+        # Progress bars of several workers would tangle on one terminal, and results may be going to standard output.
+        with hooks.plugged(plugins), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             return Outcome(job(task), None, handler.messages)
     except (Error, OSError, MemoryError) as error:
         return Outcome(None, error, handler.messages)

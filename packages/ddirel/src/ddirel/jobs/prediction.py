@@ -12,7 +12,7 @@ from ddirel.document import Document
 from ddirel.extractor import check_use
 from ddirel.formats import shards as folders
 from ddirel.formats.builtin import OF_RELATIONS
-from ddirel.formats.corpus import check_options, find_inputs, ledgers_of, read_corpus, read_inputs
+from ddirel.formats.corpus import check_options, find_inputs, read_corpus, read_inputs
 from ddirel.formats.writing import check_output, output_format, write_corpus
 from ddirel.jobs.predictor import Predictor, Tally, model_digest, predicted
 from ddirel.jobs.resuming import claimed
@@ -80,7 +80,7 @@ class _Run:
 
     def streamed(self) -> Generator[Document, None, None]:
         """This process reads and writes, and the workers get batches."""
-        documents = read_inputs(self._inputs, ledgers_of(self._inputs), self._options, self._fault)
+        documents = read_inputs(self._inputs, self._options, self._fault)
         with started(self._predictor, self._where, self._gpu) as workers:
             yield from track(predicted(documents, workers, self._fault, self._tally), "Predicting", None)
         self._check_any()

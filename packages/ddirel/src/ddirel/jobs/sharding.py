@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ddirel.document import Document
 from ddirel.formats import revisions, shards
-from ddirel.formats.corpus import ledgers_of, read_inputs
+from ddirel.formats.corpus import ledger_of, read_inputs
 from ddirel.formats.inputs import Input
 from ddirel.formats.writing import FileNames, write_corpus
 from ddirel.jobs.predictor import Batch, Predictor, Tally, predicted
@@ -84,8 +84,8 @@ class ShardMaker:
         if not (reused := receipt.get("key") == key):
             shards.receipt_of(path).unlink(missing_ok=True)
             faults: list[InputError] = []
-            tally, ledgers = Tally(), ledgers_of(shard.inputs)
-            documents = read_inputs(shard.inputs, ledgers, self.options, faults.append)
+            tally, ledgers = Tally(), list(map(ledger_of, shard.inputs))
+            documents = read_inputs(shard.inputs, self.options, faults.append, ledgers=ledgers)
             results = predicted(documents, workers, faults.append, tally)
             write_corpus(results, path, "documents")
             receipt = {
@@ -104,7 +104,6 @@ class ShardMaker:
             for item in inputs:
                 content.update(item.file.sha256() + item.source.encode())
         else:  # a document may be made of several files, as in brat
-            blank = [revisions.EMPTY] * len(inputs)
-            for document in read_inputs(inputs, blank, self.options, lambda _: content.update(b"fault")):
+            for document in read_inputs(inputs, self.options, lambda _: content.update(b"fault")):
                 content.update(repr(document).encode())
         return digest(self.job, content.hexdigest())
