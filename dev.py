@@ -80,11 +80,15 @@ def lint(_: list[str]) -> None:
     run("ruff", "check")
     run("ruff", "format", "--check")
     run("lint-imports", "--no-cache")
-    run("mypy", "dev.py", *sorted(ROOT.glob("p*/*/src")))
+    run("mypy", "dev.py", "docs/reference.py", *sorted(ROOT.glob("p*/*/src")))
+
+
+def docs(_: list[str]) -> None:
+    run("python", "docs/reference.py")
 
 
 def main() -> None:
-    jobs = {"demo": demo, "test": test, "lint": lint}
+    jobs = {"demo": demo, "test": test, "lint": lint, "docs": docs}
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other arguments of `test` go to pytest.")
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--gpu", action="store_true", help="install torch's CUDA build and faiss-gpu (Linux)")
