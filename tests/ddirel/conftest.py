@@ -1,7 +1,6 @@
 """A tiny encoder made on the spot, and small corpora with rules that it can learn."""
 
 import json
-import random
 import re
 import string
 from dataclasses import dataclass
@@ -12,40 +11,7 @@ from click.testing import CliRunner
 
 import ddirel
 import ontoembed
-from ddirel import Document, Mention, Relation
-
-DRUGS = ["aspirin", "warfarin", "digoxin", "morphine", "heparin", "codeine", "ibuprofen", "atenolol"]
-SENTENCES = [
-    ("[{}] raises the level of [{}].", "mechanism", (0, 1)),
-    ("Avoid [{}] with [{}].", "advise", (0, 1)),
-    ("Unlike [{}], [{}] raises the level of [{}].", "mechanism", (1, 2)),
-    ("We compared [{}] and [{}].", None, None),
-]
-
-
-def annotate(id, marked, *relations):
-    """A document from text with [name] or [name|type|concept], and relations as (label, head, tail) by position."""
-    text, mentions = "", []
-    for number, piece in enumerate(re.split(r"[\[\]]", marked)):
-        if number % 2:
-            piece, type, *concepts = piece.split("|") if "|" in piece else (piece, "drug")
-            span = (len(text), len(text) + len(piece))
-            mentions.append(Mention(f"T{len(mentions) + 1}", (span,), type, piece, tuple(concepts)))
-        text += piece
-    related = [Relation(f"R{n}", label, mentions[a], mentions[b]) for n, (label, a, b) in enumerate(relations, 1)]
-    return Document(id, text, (), tuple(mentions), tuple(related))
-
-
-def make_corpus(count, seed):
-    rng, documents = random.Random(seed), []
-    for number in range(count):
-        parts, relations, seen = [], [], 0
-        for template, label, pair in rng.sample(SENTENCES, 3):
-            parts.append(template.format(*rng.sample(DRUGS, 3)))
-            relations += [(label, seen + pair[0], seen + pair[1])] if label else []
-            seen += template.count("[")
-        documents.append(annotate(f"d{seed}.{number}", " ".join(parts), *relations))
-    return documents
+from ddirel.testing.corpus import DRUGS, SENTENCES, annotate, make_corpus
 
 
 @pytest.fixture(name="annotate", scope="session")

@@ -80,7 +80,7 @@ def test_bert_gives_the_mean_over_the_text_between(pairs_of, encoder):
 
 
 def test_the_cnn_reads_each_text_as_if_alone(small, corpus):
-    reader = small(corpus[:6], "cnn", epochs=1).classifier._trained.network
+    reader = small(corpus[:6], "cnn", epochs=1, device="cpu").classifier._trained.network
     words, lengths = torch.randn(9, 16, generator=torch.Generator().manual_seed(0)), [2, 0, 7]
     found = reader.read(words, np.array(lengths))
     for row, own in zip(found[::2], words.split(lengths)[::2], strict=True):

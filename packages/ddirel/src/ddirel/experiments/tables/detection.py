@@ -10,7 +10,6 @@ from sklearn.metrics import average_precision_score
 from torch import Tensor, nn
 
 import ontoembed
-import ontoembed.hooks
 from ddirel import hooks
 from ddirel.candidates import Ints
 from ddirel.document import Document
@@ -84,8 +83,8 @@ def embedding_test(
     The methods are by default `classic`, whose vectors are learnt with the task, and all registered ones; those that
     learn from text take part if `text` is given. The last row is that of calling every pair related.
     """
-    registered = ontoembed.hooks.methods()
-    of_text = {name for name, method in registered.items() if "corpus" in names_of(method.settings)}
+    registered = ontoembed.method_settings()
+    of_text = {name for name, settings in registered.items() if "corpus" in names_of(settings)}
     methods = methods or [CLASSIC, *(name for name in registered if text or name not in of_text)]
     if unknown := sorted(set(methods) - {CLASSIC, *registered}):
         raise SettingError(f"There is no method '{unknown[0]}'. Choose from: {', '.join([CLASSIC, *registered])}.")

@@ -1,6 +1,7 @@
 """LSTMs over sequences of unequal length, arranged so that the CPU's fused kernel can run them."""
 
 import itertools
+import warnings
 from typing import Literal
 
 import numpy as np
@@ -13,6 +14,8 @@ from ddirel.candidates import Ints
 _GROUP_STEP, _LENGTH_STEP, _SHORT = 8, 4, 8
 _TOKENS_PER_CALL = 120
 """One more call costs about as much as so many tokens of padding."""
+# CUDA cannot pack bf16 weights, and torch says so at every call.
+warnings.filterwarnings("ignore", "RNN module weights are not part of single contiguous chunk")
 
 
 class Recurrent(nn.Module):
