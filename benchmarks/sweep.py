@@ -37,6 +37,7 @@ COMMANDS = [
     "import x.npz --ontology x.obo -o imported",
     "import x.txt -o imported",
     "entities model entities.tsv --weighting ic -o entities",
+    "inspect entities",
     "match model text.txt",
     "match model line.txt",
     "match model texts/*",
@@ -72,6 +73,8 @@ CALLS = [
     "list(matcher.find_all(lines))",
     "list(matcher.find_in_lines(open('text.txt')))",
     "matcher.link(mentions)",
+    "matcher.link(mentions, read('line.txt')[0])",
+    "find_abbreviations(read('line.txt')[0])",
     "write_split(hold_out(ontology), TemporaryDirectory().name)",
     "evaluate(ontology, vectors={'own': model})",
 ]
@@ -80,7 +83,8 @@ _ON_ODD_SHAPES = (
 )
 """The cases whose work depends on the shape."""
 _NEEDED = {
-    "train x.obo -o model": ("model", r"\b(model|ontology|matcher)\b|^import"),
+    "train x.obo -o model": ("model", r"\b(model|ontology|matcher)\b|^import|entities"),
+    "entities model entities.tsv --weighting ic -o entities": ("entities", "^inspect entities"),
     "export model x.npz": ("x.npz", "^import x.npz"),
     "export model x.txt": ("x.txt", "^import x.txt"),
     "model.export('out.bin')": ("out.bin", "^import_vectors"),

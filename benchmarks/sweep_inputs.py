@@ -137,11 +137,13 @@ def _write(path: Path, lines: Iterable[str], end: str = "\n") -> None:
 
 
 def _passages(size: int) -> Iterator[str]:
-    """Ten words for each concept, of which one in twenty starts a name. The first line has the shared synonym."""
+    """Ten words for each concept, with a name in every twenty. Some lines have an abbreviation, or the homonym."""
     draw = random.Random(1)
     for number in range(size // 4):
         one, other = (label(int(size * draw.random() ** 4)) for _ in range(2))
-        yield f"{words(draw, 18)} {one} {words(draw, 18)}, {label(-1) if number % 10 == 0 else other}."
+        short = "".join(word[0] for word in one.upper().split())
+        last = {0: label(-1), 1: f"{one} ({short})", 2: short}.get(number % 10, other)
+        yield f"{words(draw, 18)} {one} {words(draw, 18)}, {last}."
 
 
 def generate(folder: Path, shape: str, size: int) -> None:

@@ -1,7 +1,8 @@
 """Finds the longest names in running text."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from ontoembed.matching import abbreviations
@@ -59,9 +60,11 @@ class Finder:
             yield self._settled(text, _borne_out(self._with_abbreviations(text, own, glossary)))
             offset, first = offset + len(text) + 1, last
 
-    def certain(self, text: str) -> Iterator[int]:
-        """The concepts that the text names without ambiguity. It is scanned only when they are read."""
-        yield from _certain(_borne_out(self._with_abbreviations(text, self._longest(text), {})))
+    def certain(self, parts: Iterable[str]) -> Iterator[int]:
+        """The concepts that the parts of a text name without ambiguity. They are scanned only when these are read."""
+        glossary: Glossary = {}
+        for text in parts:
+            yield from _certain(_borne_out(self._with_abbreviations(text, self._longest(text), glossary)))
 
     def _longest(self, text: str) -> list[Span]:
         if len(self._meanings) > _REMEMBERED_PHRASES:
@@ -101,28 +104,25 @@ class Finder:
 
     def _with_abbreviations(self, text: str, spans: list[Span], glossary: Glossary) -> list[Span]:
         """From its definition on, an abbreviation means what its long form does, and nothing else."""
-        uses: dict[int, tuple[int, Meaning | None]] = {}
-
-        def use(short: str, since: int) -> None:
-            meaning = glossary[short]
-            for start, end in abbreviations.occurrences(short, text, since):
-                if start not in uses or end >= uses[start][0]:  # LDL-C wins over LDL, and the later definition
-                    uses[start] = end, meaning
-
-        for short in abbreviations.present(glossary, text):
-            use(short, 0)
+        senses: dict[str, list[tuple[int, Meaning | None]]] = {
+            short: [(0, glossary[short])] for short in abbreviations.present(glossary, text)
+        }
         for short, start, end in abbreviations.definitions(text):
             meaning = self._defined(text, spans, short, start, end)
             singular, _ = abbreviations.forms_of(short)
             glossary.pop(singular, None)
             glossary[singular] = meaning if meaning and self._lexicon.allows(short, meaning.concepts[0]) else None
-            use(singular, end)
+            senses.setdefault(singular, []).append((end, glossary[singular]))
         for short in list(glossary)[:-_REMEMBERED_ABBREVIATIONS]:
             del glossary[short]
+        uses = [
+            (start, end, own[bisect_right(own, start, key=itemgetter(0)) - 1][1])  # by the latest definition
+            for short, own in senses.items()
+            for start, end in abbreviations.occurrences(short, text, own[0][0])
+        ]
         if not uses:
             return spans
-        merged = [*((start, end, meaning) for start, (end, meaning) in uses.items()), *spans]
-        merged.sort(key=lambda span: (span[0], -span[1]))
+        merged = sorted([*uses, *spans], key=lambda span: (span[0], -span[1]))  # LDL-C wins over LDL
         kept, free = [], 0
         for start, end, meaning in merged:
             if start >= free:

@@ -90,6 +90,7 @@ class Matcher:
             places.setdefault(document, []).append(at)
         linked: dict[int, list[Candidate]] = {}
         for document, own in places.items():
-            found = self._linker.link([mentions[at] for at in own], document, self._finder.certain(document), count)
+            others = self._finder.certain(piece.text for piece in pieces_of_texts([document]))
+            found = self._linker.link([mentions[at] for at in own], document, others, count)
             linked.update(zip(own, found, strict=True))
         return [linked[at] for at in range(len(mentions))]
