@@ -20,3 +20,9 @@ def test_what_states_a_broader_concept_is_not_dangling(read, turtle):
 def test_a_version_is_taken_from_an_annotation_where_there_is_no_version_iri(read):
     found = read('Ontology(<http://e.org/o> Annotation(owl:versionInfo "1.2") Declaration(Class(<x:A>)))')
     assert found["sources"][0]["version"] == "1.2"
+
+
+def test_a_file_without_a_last_line_break_is_not_blamed_for_an_earlier_files_gaps(read):
+    gapped = "".join(f"[Term]\nid: X:{number}\nis_a: X:99\n\n" for number in range(30))
+    for last in ("[Term]\nid: Y:1\nis_a: X:1", "Prefix: : <y:>\nClass: A\nClass: B SubClassOf: A"):
+        assert read(gapped, last)["first dangling"] == ["X:99"]

@@ -34,6 +34,9 @@ class Rows:
         arrays = [pa.repeat(pa.scalar(c, TEXT), size) if isinstance(c, str) else texts(c) for c in columns]
         self._batches.append(pa.record_batch(arrays, schema=self._schema))
 
+    def count(self) -> int:
+        return sum(map(len, self._batches)) + len(self._buffer)
+
     def table(self) -> pa.Table:
         self.flush()
         return pa.Table.from_batches(self._batches, self._schema)

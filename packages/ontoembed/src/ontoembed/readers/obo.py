@@ -15,7 +15,7 @@ from ontoembed.ontology.descriptions import STRUCTURE_KINDS, STRUCTURES
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.ids import compact
 from ontoembed.ontology.model import IS_A, SCOPES
-from ontoembed.readers.endings import refuse_if_cut
+from ontoembed.readers.endings import Ending
 from ontoembed.readers.source import Source
 from ontoembed.readers.stanzas import HEADER, INSTANCE, TERM, TYPEDEF, Stanzas, bare, cut, first_word
 from ontoembed.support.errors import InputError
@@ -32,6 +32,7 @@ _NOT_EDGES = {
 
 
 def read(source: Source, draft: Draft, _settings: object) -> None:
+    ending = Ending(source, draft)
     header: dict[str, list[str]] = {}
     running: deque[Future[Draft]] = deque()
     with source.text(errors="surrogateescape") as stream, ThreadPoolExecutor(_THREADS) as pool:
@@ -46,7 +47,7 @@ def read(source: Source, draft: Draft, _settings: object) -> None:
         while running:
             draft.absorb(running.popleft().result())
     if not text.rstrip(" \t").endswith("\n"):
-        refuse_if_cut(source, draft, "".join(text.rsplit(maxsplit=1)[-1:]))
+        ending.refuse_if_cut("".join(text.rsplit(maxsplit=1)[-1:]))
 
 
 def _blocks(stream: IO[str], source: Source) -> Iterator[str]:

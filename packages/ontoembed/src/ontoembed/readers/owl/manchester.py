@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ontoembed.ontology.draft import Draft
-from ontoembed.readers.endings import refuse_if_cut
+from ontoembed.readers.endings import Ending
 from ontoembed.readers.owl.axioms import Axioms
 from ontoembed.readers.owl.tokens import Tokens
 from ontoembed.readers.owl.vocabulary import MAX_DEPTH, OWL, XSD, Node, default_base
@@ -31,13 +31,13 @@ _BARE_LITERAL = re.compile(r"[+-]?\.?\d[\d.eE+-]*[fF]?|true|false")
 
 
 def read(source: Source, draft: Draft, _settings: object) -> None:
-    axioms, tokens = Axioms(draft), Tokens(source)
+    axioms, tokens, ending = Axioms(draft), Tokens(source), Ending(source, draft)
     tokens.prefixes[""] = default_base(source.name) + "#"
     parser = _Parser(tokens, axioms)
     parser.read()
     axioms.finish()
     if not tokens.ends_in_line_break:
-        refuse_if_cut(source, draft, parser.last_name)
+        ending.refuse_if_cut(parser.last_name)
 
 
 class _Parser:
