@@ -1,4 +1,4 @@
-"""Search speed: `ontoembed similar` as a whole process, and the approximate index beside exact FAISS search.
+"""Search speed: `similar` as a whole process and beside gensim, and the approximate index beside exact FAISS search.
 
 python benchmarks/search.py MODEL
 python benchmarks/search.py big.model --generate 3000000 --similar-only
@@ -23,6 +23,18 @@ def generate(folder: str, size: int) -> None:
     ontoembed.Embedding(ontology, vectors).save(folder)
 
 
+def repeated(embedding: ontoembed.Embedding) -> None:
+    from gensim.models import KeyedVectors
+
+    keyed = KeyedVectors(embedding.dim)
+    keyed.add_vectors(embedding.ids, embedding.vectors)
+    for name, search in (("similar", embedding.similar), ("gensim's most_similar", keyed.most_similar)):
+        start = time.perf_counter()
+        for concept in embedding.ids[:500]:
+            search(concept)
+        print(f"{name}, in Python: {(time.perf_counter() - start) / len(embedding.ids[:500]) * 1000:.1f} ms a call")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("model")
@@ -39,6 +51,7 @@ def main() -> None:
     if args.similar_only:
         return
     vectors = embedding.vectors
+    repeated(embedding)
     start = time.perf_counter()
     exact = nearest(vectors, vectors, 11)[0]
     print(f"ten nearest of every concept, exact: {time.perf_counter() - start:.2f} s")

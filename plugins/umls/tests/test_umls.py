@@ -107,3 +107,12 @@ def test_a_truncated_table_is_refused(table, release):
     path.write_bytes(path.read_bytes()[:-2])
     with pytest.raises(InputError, match=f"{table}.RRF is truncated"):
         load_ontology(release)
+
+
+def test_a_line_of_spaces_is_skipped_and_a_respelt_row_is_not_taken_as_suppressed(release):
+    clean, names = load_ontology(release), (release / "MRCONSO.RRF").read_text("utf-8")
+    (release / "MRCONSO.RRF").write_text(names + "  \n", "utf-8")
+    assert load_ontology(release).labels == clean.labels
+    (release / "MRCONSO.RRF").write_text(names + name(6, "new", suppress=" N"), "utf-8")
+    with pytest.raises(InputError, match="' N' under SUPPRESS"):
+        load_ontology(release)

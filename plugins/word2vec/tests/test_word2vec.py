@@ -67,6 +67,11 @@ def test_what_is_found_links_to_the_same_concept_and_does_not_overlap(names, tex
     assert (places := [place for start, end, _ in found for place in (start, end)]) == sorted(places)
 
 
+def test_an_accent_may_be_written_either_way(tmp_path):
+    source = opened(write(tmp_path, "id,name\nX:2,cafe\u0301ine\n"))
+    assert source.find(["caf\u00e9ine", "cafe\u0301ine"]) == [[(0, 7, "X:2")], [(0, 8, "X:2")]]
+
+
 def test_ancestors_come_nearest_first_and_end_in_a_cycle(tmp_path):
     assert opened(write(tmp_path, TABLE + "X:9,,X:1\n")).ancestors(["X:1", "X:5"]) == [["X:4", "X:9"], []]
 

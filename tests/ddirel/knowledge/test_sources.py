@@ -32,6 +32,14 @@ def test_features_hold_the_vector_and_the_place_in_the_hierarchy(write, annotate
     assert np.array_equal(first[0, :4], first[3, :4])
 
 
+def test_the_control_of_a_saved_embedding_has_its_concepts_and_size_and_other_vectors(drug_vectors, tmp_path):
+    drug_vectors.save(tmp_path / "model")
+    (control,) = Knowledge.open([f"random:{tmp_path / 'model'}"]).sources
+    vectors = control.vectors(drug_vectors.ids)
+    assert vectors.shape == drug_vectors.vectors.shape
+    assert abs(np.corrcoef(vectors.ravel(), drug_vectors.vectors.ravel())[0, 1]) < 0.05
+
+
 def test_an_ontology_is_embedded_once_until_it_changes(write, caplog):
     def embeds(content):
         caplog.clear()

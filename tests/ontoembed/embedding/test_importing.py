@@ -9,6 +9,7 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 import ontoembed
+from ontoembed.embedding import vector_files
 from ontoembed.embedding.importing import import_vectors
 
 IDS = ["DRUG:0007", "DRUG:0008", "β-lactam"]
@@ -30,6 +31,12 @@ def test_what_gensim_writes_is_read_whatever_the_name(tmp_path_factory, vectors,
 def test_exports_come_back_the_same(tmp_path, suffix, form):
     ontoembed.Embedding(ontoembed.Ontology.of_ids(IDS), form(VECTORS)).export(tmp_path / f"v.{suffix}")
     assert np.array_equal(import_vectors(tmp_path / f"v.{suffix}")[IDS], VECTORS)
+
+
+def test_a_binary_file_is_read_across_blocks(tmp_path, monkeypatch):
+    monkeypatch.setattr(vector_files, "_BLOCK_BYTES", 5)
+    ontoembed.Embedding(ontoembed.Ontology.of_ids(IDS), VECTORS).export(tmp_path / "v.bin")
+    assert np.array_equal(import_vectors(tmp_path / "v.bin")[IDS], VECTORS)
 
 
 def test_a_binary_vector_may_start_with_a_line_feed(tmp_path):

@@ -5,6 +5,7 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
+from ontoembed import Embedding, Ontology, load
 from ontoembed.embedding import index, search
 
 
@@ -52,3 +53,14 @@ def test_vectors_without_clusters_fall_back_to_exact_search(monkeypatch):
 def test_mostly_equal_vectors_are_searched_exactly_as_they_would_fill_one_list(clustered, monkeypatch):
     monkeypatch.setattr(index, "MAX_EXACT_PRODUCTS", 0)
     assert index.SearchIndex(clustered * (np.arange(6000) < 600)[:, None]).exact
+
+
+def test_later_searches_are_right_for_a_saved_model_and_for_vectors_that_change(clustered, monkeypatch, tmp_path):
+    monkeypatch.setattr(search, "_BLOCK_VALUES", 24 * 99)
+    changing = Embedding(Ontology.of_ids(map(str, range(500))), clustered[:500].copy())
+    changing.save(tmp_path / "model")
+    saved = load(tmp_path / "model")
+    for query in clustered[-3:]:
+        expected = cdist([query], clustered[:500], "cosine")[0].argsort()[:10].tolist()
+        assert [[int(one.id) for one in own.similar(query)] for own in (saved, changing)] == [expected] * 2
+        changing.vectors[::2] *= 8

@@ -10,6 +10,7 @@ from ddirel import Candidates
 MENTION = "@"
 NEAR, FAR = 5, 15
 """In tokens: how far outside a pair the order of words counts, and how far from a mention any word does."""
+_REACH = 500  # in tokens, so that an endless sentence does not take quadratic time
 _TOKEN = re.compile(r"\w+|[^\w\s@]")
 _DIGITS = re.compile(r"\d+")
 _JOINS = frozenset([*",()/.", "and", "or", "e", "g", "eg", "such", "as", "including", "other"])
@@ -57,6 +58,7 @@ class Text:
         first, second, tokens = self._mentions[a], self._mentions[b], self._tokens
         start, stop = self._bounds[self._sentences[a]], self._bounds[self._sentences[b] + 1]
         left, right = self._lists[a], self._lists[b]
+        start, stop = max(start, left[0] - _REACH), min(stop, right[1] + _REACH)
         before, after = _tidied(tokens[start : left[0]]), _tidied(tokens[right[1] + 1 : stop])
         # The same words mean something else around one list, and across sentences.
         kind = "list" if left is right else "near" if self._sentences[a] == self._sentences[b] else "far"

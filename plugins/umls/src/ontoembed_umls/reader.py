@@ -60,6 +60,11 @@ class _Release:
             if self._sources:
                 batch = self._only(batch, among(batch["SAB"], *self._sources), "rows of other sources")
             if not self._settings.umls_suppressed:
+                if odd := set(pc.unique(batch["SUPPRESS"]).to_pylist()) - {"N", "", "O", "E", "Y"}:
+                    raise InputError(
+                        f"{file} has {min(odd)!r} under SUPPRESS, so it was saved in another format. "
+                        "Unpack it from the release again."
+                    )
                 batch = self._only(batch, among(batch["SUPPRESS"], "N", ""), "suppressed rows")
             yield batch
 

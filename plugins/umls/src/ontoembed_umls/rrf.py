@@ -30,7 +30,9 @@ def batches(file: Source, columns: str) -> Iterator[pa.RecordBatch]:
     """The named columns, some 100,000 rows at a time."""
     names = [*_COLUMNS[table_name(file)].split(), "after the last bar"]
     reading = csv.ReadOptions(column_names=names, block_size=2 * _BLOCK_BYTES, use_threads=False)
-    parsing = csv.ParseOptions(delimiter="|", quote_char=False)
+    parsing = csv.ParseOptions(
+        delimiter="|", quote_char=False, invalid_row_handler=lambda row: "error" if row.text.strip() else "skip"
+    )
     converting = csv.ConvertOptions(include_columns=columns.split(), column_types=dict.fromkeys(names, pa.string()))
     done = 0
     with file.binary() as stream:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from ddirel import Mention
 
-WORD = re.compile(r"\w+")
+WORD = re.compile(r"[\w\u0300-\u036f]+")  # accents may be characters of their own
 MAX_ABBREVIATION = 4
 
 
@@ -25,7 +26,7 @@ class Concept(TypedDict):
 
 def key_of(name: str) -> str:
     """Case and punctuation do not count, but a short name in capitals stays so: NO is not "no"."""
-    words = " ".join(WORD.findall(name))
+    words = " ".join(WORD.findall(unicodedata.normalize("NFC", name)))
     return words if words.isupper() and len(words) <= MAX_ABBREVIATION else words.casefold()
 
 

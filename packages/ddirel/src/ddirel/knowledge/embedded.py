@@ -96,11 +96,8 @@ def load(folder: Path) -> EmbeddedOntology:
 
 def open_embedding(argument: str, options: Options) -> EmbeddedOntology:
     """Open a saved embedding, or embed an ontology file: once, as the result is kept in the cache folder."""
-    path = Path(argument).expanduser()
-    if (path / "ontoembed.json").is_file():
-        if options:
-            raise SettingError(f"{argument} is embedded already, and takes no options. Give the ontology file instead.")
-        return EmbeddedOntology(ontoembed.load(path), files_digest([path]))
+    if saved := _saved(argument, options):
+        return saved
     ontology, settings, read = _read(argument, options)
     named = [Path(value) for values in options.values() for value in values if Path(value).is_file()]
     key = digest(read, settings, files_digest(named), sorted({code_digest(x.__module__) for x in _settings_classes()}))
@@ -119,11 +116,23 @@ def open_embedding(argument: str, options: Options) -> EmbeddedOntology:
 
 def open_random(argument: str, options: Options) -> EmbeddedOntology:
     """The ontology's concepts with vectors that say nothing but which concept it is."""
-    ontology, settings, read = _read(argument, options)
+    if saved := _saved(argument, options):
+        ontology, settings, read = saved.embedding.ontology, {"dim": saved.dim}, saved.fingerprint
+    else:
+        ontology, settings, read = _read(argument, options)
     dim, seed = settings.get("dim", 300), settings.get("seed", 0)
     vectors = np.random.default_rng(seed).standard_normal((len(ontology), dim), np.float32)
     embedding = Embedding(ontology, vectors, info={"method": "random"})
     return EmbeddedOntology(embedding, digest(read, dim, seed))
+
+
+def _saved(argument: str, options: Options) -> EmbeddedOntology | None:
+    path = Path(argument).expanduser()
+    if not (path / "ontoembed.json").is_file():
+        return None
+    if options:
+        raise SettingError(f"{argument} is embedded already, and takes no options. Give the ontology file instead.")
+    return EmbeddedOntology(ontoembed.load(path), files_digest([path]))
 
 
 def _read(argument: str, options: Options) -> tuple[Ontology, dict[str, Any], str]:

@@ -29,13 +29,11 @@ def command(model: str, annotations: str, output: str | None, as_json: bool, **o
 
     ANNOTATIONS is a GAF or HPOA file, or a table of entity and term id. --json lists all that was left out.
     """
-    from ontoembed.embedding.entities import embed_entities
-
     output = output or f"{Path(annotations).name.partition('.')[0]}.entities.model"
     if Path(output).resolve() == Path(model).resolve():
         raise OutputError(f"{output} holds the terms' vectors, which would be lost. Name a new folder.")
     FORMAT.check_target(output)
-    entities = embed_entities(ontoembed.load(model), annotations, **options)
+    entities = ontoembed.embed_entities(ontoembed.load(model), annotations, **options)
     entities.save(output)
     report = entities.info["annotations"]
     skipped = ", ".join(f"{count:,} ({reason})" for reason, count in report["skipped"].items()) or "none"

@@ -40,8 +40,6 @@ def command(
     **options: Any,
 ) -> None:
     """Score methods, or other tools' vectors, on an ontology."""
-    from ontoembed.evaluation import run, split, split_files
-
     if write_split and (vectors or out or as_json or any(options[name] for name in ("methods", "split", "report"))):
         raise click.UsageError("--write-split scores nothing. Run it alone, then score with --split DIR.")
     if out:
@@ -50,11 +48,11 @@ def command(
     of_methods = {name for settings in _shared.method_settings().values() for name in names_of(settings)}
     ontology = ontoembed.load_ontology(*ontologies, **{name: options.pop(name) for name in of_readers - of_methods})
     if write_split:
-        split_files.write_split(split.hold_out(ontology, options["seed"]), write_split)
+        ontoembed.write_split(ontoembed.hold_out(ontology, options["seed"]), write_split)
         log.info(f"Train on {Path(write_split, 'train.obo')}, then score with --split {write_split} --vectors FILE.")
         return
     listed = ontoembed.Source(pool).lines() if pool else None
-    evaluation = run.evaluate(ontology, vectors={path: path for path in vectors}, pool=listed, **options)
+    evaluation = ontoembed.evaluate(ontology, vectors={path: path for path in vectors}, pool=listed, **options)
     if out or as_json:
         with output(out) as file:
             print(json.dumps(evaluation.as_json(), indent=2, ensure_ascii=False), file=file)

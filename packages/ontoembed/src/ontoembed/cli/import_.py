@@ -19,11 +19,9 @@ log = logging.getLogger(__name__)
 @click.option("-o", "--output", metavar="MODEL", help="The model folder. [default: NAME.model]")
 def command(vectors: str, ontologies: tuple[str, ...], metric: str | None, output: str | None, **options: Any) -> None:
     """Save another tool's vectors (.npz or word2vec) as a model."""
-    from ontoembed.embedding.importing import import_vectors
-
     output = output or f"{PurePath(vectors).stem}.model"
     FORMAT.check_target(output)
     ontology = ontoembed.load_ontology(*ontologies, **options) if ontologies else None
-    embedding = import_vectors(vectors, ontology, metric)
+    embedding = ontoembed.import_vectors(vectors, ontology, metric)
     embedding.save(output)
     log.info(f"Saved {len(embedding):,} vectors of {embedding.dim:,} dimensions to {output}.")

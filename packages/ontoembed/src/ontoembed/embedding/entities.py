@@ -63,6 +63,7 @@ def embed_entities(
     if not filled.any():
         cause = f"no term is in the model, such as {_some(unknown)}" if unknown else "no annotation is left to use"
         raise InputError(f"{name}: {cause}. Check the filters, and that the model is of the right ontology.")
+    empty = ids.filter(~filled).to_pylist()
     report = {
         "rows": found.rows,
         "skipped": dict(found.skipped),
@@ -72,11 +73,11 @@ def embed_entities(
             if at > -1 and term != ontology.ids[at]
         },
         "unknown_terms": unknown,
-        "empty_entities": ids.filter(~filled).to_pylist(),
+        "empty_entities": empty,
     }
     if unknown:
         log.warning(f"{name}: terms that are not in the model ({len(unknown):,}): {_some(unknown)}.")
-    if empty := ids.filter(~filled).to_pylist():
+    if empty:
         log.warning(f"{name}: entities left without a vector ({len(empty):,}): {_some(empty)}.")
 
     members = members[filled]

@@ -1,7 +1,7 @@
 """The ways to compare vectors. Search, evaluation, exports and entities all go through these."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -62,10 +62,10 @@ class Metric:
             return np.asarray(sparse.csr_array(parts, vectors.shape).sum(axis=1))  # `power` would sort them in place
         return np.asarray(np.einsum("ij,ij->i", vectors, vectors, dtype=self._precision))
 
-    def against(self, points: Vectors) -> Callable[[Vectors], Dense]:
-        """A function from queries to their (queries, points) gaps."""
+    def against(self, points: Vectors, squares: Dense | None = None) -> Callable[[Vectors], Dense]:
+        """A function from queries to their (queries, points) gaps. `squares` are the points', if known."""
         products = _products(points.astype(self._precision, copy=False))
-        second = self.squares(points)
+        second = self.squares(points) if squares is None else squares
 
         def gaps(queries: Vectors) -> Dense:
             queries = queries.astype(self._precision, copy=False)
@@ -145,10 +145,20 @@ def dense(vectors: Vectors) -> Dense:
     return np.asarray(vectors.toarray() if isinstance(vectors, sparse.csr_array) else vectors)
 
 
+def _dense_products(points: Dense, queries: Vectors) -> Dense:
+    if queries.shape != (1, points.shape[1]) or points.dtype != np.float32 or not points.flags.c_contiguous:
+        return np.asarray(queries @ points.T)
+    import faiss  # for one query it is quicker than BLAS
+
+    arrays = np.empty((1, len(points)), np.float32), np.ascontiguousarray(dense(queries), np.float32), points
+    faiss.fvec_inner_products_ny(*map(faiss.swig_ptr, arrays), points.shape[1], len(points))  # type: ignore[attr-defined]
+    return arrays[0]
+
+
 def _products(points: Vectors) -> Callable[[Vectors], Dense]:
     """A function from queries to their (queries, points) inner products."""
     if not isinstance(points, sparse.csr_array):
-        return lambda queries: np.asarray(queries @ points.T)
+        return partial(_dense_products, points)
     columns = cache(points.T.tocsr)
 
     def products(queries: Vectors) -> Dense:

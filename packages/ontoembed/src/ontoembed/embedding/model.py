@@ -102,6 +102,10 @@ class Embedding:
     def _row_of_id(self) -> dict[str, int]:
         return dict(zip(self.ids, range(len(self)), strict=True))
 
+    @cached_property
+    def _squares(self) -> dict[int, Dense]:
+        return {}
+
     def rows(self, rows: Sequence[int] | Indices) -> Dense:
         """A dense copy of the vectors in these rows."""
         return dense(self.vectors[np.asarray(rows, int)])
@@ -118,7 +122,10 @@ class Embedding:
         metric.check(vector)
         if not metric.usable(vector).all():
             raise InputError("The query shares nothing with the ontology: its vector is zero. Give other words.")
-        scores, rows = (part[0] for part in nearest(self.vectors, vector, count + 1, self.metric))
+        unchanging = isinstance(self.vectors, np.ndarray) and not self.vectors.flags.writeable
+        (scores,), (rows,) = nearest(
+            self.vectors, vector, count + 1, self.metric, self._squares if unchanging else None
+        )
         concepts = self.ontology.concepts.take(rows).to_pylist()
         found = zip(concepts, scores.tolist(), rows, strict=True)
         others = [Neighbour(concept["id"], concept["label"], score) for concept, score, row in found if row != own]

@@ -12,22 +12,28 @@ from ontoembed.ontology.columns import Indices
 from ontoembed.support.tensors import blocks
 
 _BLOCK_VALUES = 1 << 23
-_RESIDENT_BYTES = 1 << 28
+_RESIDENT_BYTES = 1 << 29
 """Mapped vectors up to this size stay in memory between searches."""
-_VALUES_PER_QUERY = 1 << 18
-"""For few queries, preparing the vectors is most of the work, and quickest in blocks that fit the processor's cache."""
 
 
-def nearest(vectors: Vectors, queries: Vectors, count: int, metric: str = "cosine") -> tuple[Dense, Indices]:
-    """Scores and rows, (queries, count), best first. A score is the cosine, or the negated distance."""
+def nearest(
+    vectors: Vectors, queries: Vectors, count: int, metric: str = "cosine", squares: dict[int, Dense] | None = None
+) -> tuple[Dense, Indices]:
+    """Scores and rows, (queries, count), best first. A score is the cosine, or the negated distance.
+
+    `squares` keeps the lengths of each block for the next search of the same vectors.
+    """
     measure, count = metric_named(metric), min(count, vectors.shape[0])
     if not queries.shape[0]:
         return np.empty((0, count), np.float32), np.empty((0, count), int)
-    if suits_faiss(vectors, measure):
+    # FAISS's search needs a normalised copy for the cosine, which for one query would be most of the work.
+    if suits_faiss(vectors, measure) and (queries.shape[0] > 1 or metric != "cosine"):
         return _by_faiss(vectors, dense(queries), count, measure)
-    gaps, rows = [], []
+    gaps, rows, squares = [], [], {} if squares is None else squares
     for start, points in _blocks(vectors):
-        compare, step = measure.against(points), max(_BLOCK_VALUES // points.shape[0], 1)
+        if start not in squares:
+            squares[start] = measure.squares(points)
+        compare, step = measure.against(points, squares[start]), max(_BLOCK_VALUES // points.shape[0], 1)
         found = [_lowest(compare(queries[at : at + step]), count) for at in range(0, queries.shape[0], step)]
         gaps.append(np.vstack([part for part, _ in found]))
         rows.append(np.vstack([part for _, part in found]) + start)
@@ -54,11 +60,9 @@ def gathered(vectors: Vectors, rows: Indices) -> Vectors:
     return sparse.csr_array((ones, (known, rows[known])), shape=(len(rows), vectors.shape[0])) @ vectors
 
 
-def prepared_blocks(vectors: Dense, metric: Metric, values: int = _BLOCK_VALUES) -> Iterator[tuple[int, Dense]]:
-    """Blocks of up to so many numbers, as FAISS takes them, each with its first row."""
-    step = max(values // vectors.shape[1], 1)
-    for start, block in _blocks(vectors):
-        yield from ((start + at, metric.prepared(block[at : at + step])) for at in range(0, len(block), step))
+def prepared_blocks(vectors: Dense, metric: Metric) -> Iterator[tuple[int, Dense]]:
+    """Each block as FAISS takes it, with its first row."""
+    return ((start, metric.prepared(block)) for start, block in _blocks(vectors))
 
 
 def _blocks(vectors: Vectors) -> Iterator[tuple[int, Vectors]]:
@@ -75,7 +79,7 @@ def _by_faiss(vectors: Dense, queries: Dense, count: int, metric: Metric) -> tup
     measure, queries = faiss_measure(metric), metric.prepared(queries)
     best = faiss.ResultHeap(len(queries), count, keep_max=measure == faiss.METRIC_INNER_PRODUCT)
     on_gpu = faiss.get_num_gpus() and len(queries) > 1 and count <= 2048  # the GPU's limit; one query gains nothing
-    for start, points in prepared_blocks(vectors, metric, _VALUES_PER_QUERY * len(queries)):
+    for start, points in prepared_blocks(vectors, metric):
         some = min(count, len(points))
         if on_gpu:
             found, rows = faiss.knn_gpu(faiss.StandardGpuResources(), queries, points, some, metric=measure)

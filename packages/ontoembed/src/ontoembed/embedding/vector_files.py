@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from typing import IO
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +15,7 @@ from ontoembed.matrices import Dense
 from ontoembed.readers.source import Source
 from ontoembed.support.errors import InputError
 
+_BLOCK_BYTES = 1 << 20
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _SAVE_NPZ = "Save it with numpy.savez(path, ids=numpy.array(ids, dtype=str), vectors=matrix)."
 _FORMATS = "Give an .npz of `ids` and `vectors`, or a word2vec file."
@@ -54,14 +56,20 @@ def _word2vec(source: Source) -> tuple[list[str], Dense]:
     if count and dim and (_CONTROL.search(rest) or "\ufffd" in rest.partition(" ")[2][: 4 * dim]):
         with source.binary() as stream:
             stream.readline()
-            entries = list(_binary_entries(stream.read(), count, dim, source))
-    else:
-        with source.text() as lines:
-            entries = list(_text_entries(lines, source))
-    if not entries:
+            return _stacked(_binary_entries(stream, count, dim, source), source)
+    with source.text() as lines:
+        return _stacked(_text_entries(lines, source), source)
+
+
+def _stacked(entries: Iterator[tuple[str, Dense]], source: Source) -> tuple[list[str], Dense]:
+    """One buffer grows in place, so that the vectors are in memory only once."""
+    ids, numbers = [], bytearray()
+    for key, vector in entries:
+        ids.append(key)
+        numbers += vector.data
+    if not ids:
         raise InputError(f"{source} holds no vectors. {_FORMATS}")
-    ids, rows = zip(*entries, strict=True)
-    return list(ids), np.stack(rows)
+    return ids, np.frombuffer(numbers, np.float32).reshape(len(ids), -1)
 
 
 def _shape(line: str) -> tuple[int, int]:
@@ -92,16 +100,17 @@ def _text_entries(lines: Iterable[str], source: Source) -> Iterator[tuple[str, D
         raise InputError(f"{source} announces {count:,} vectors and has {found:,}. Copy it again, or mend line 1.")
 
 
-def _binary_entries(data: bytes, count: int, dim: int, source: Source) -> Iterator[tuple[str, Dense]]:
-    start = 0
+def _binary_entries(stream: IO[bytes], count: int, dim: int, source: Source) -> Iterator[tuple[str, Dense]]:
+    data, start = b"", 0
     for entry in range(1, count + 1):
-        space = data.find(b" ", start)
-        if space < 0 or space + 1 + 4 * dim > len(data):
-            raise InputError(f"{source} ends within vector {entry:,} of {count:,}. Copy the whole file again.")
+        while (space := data.find(b" ", start)) < 0 or space + 1 + 4 * dim > len(data):
+            if not (more := stream.read(max(_BLOCK_BYTES, 2 * (len(data) - start)))):
+                raise InputError(f"{source} ends within vector {entry:,} of {count:,}. Copy the whole file again.")
+            data, start = data[start:] + more, 0
         try:
             yield data[start:space].decode().strip(), np.frombuffer(data, "<f4", dim, space + 1)
         except UnicodeDecodeError as error:
             raise InputError(f"{source}: the id of vector {entry:,} is not UTF-8. {_FORMATS}") from error
         start = space + 1 + 4 * dim
-    if data[start:].strip():
+    if (data[start:] + stream.read(_BLOCK_BYTES)).strip():
         raise InputError(f"{source} goes on after the {count:,} vectors of {dim} numbers that it announces. {_FORMATS}")
