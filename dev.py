@@ -45,7 +45,7 @@ def set_up(groups: list[str]) -> None:
     }
     if all(stamp.exists() for stamp in stamps.values()):
         return
-    print(f"Installing into {ENVIRONMENT} ...", file=sys.stderr)
+    print(f"Installing into {ENVIRONMENT}, which takes a few minutes and about 2 GB ...", file=sys.stderr)
     gpu = "gpu" in groups or any(ENVIRONMENT.glob("gpu-*"))
     if "gpu" in groups or not (BIN / "pip").with_suffix(".exe" if os.name == "nt" else "").exists():
         venv.create(ENVIRONMENT, with_pip=True, clear=True, symlinks=os.name != "nt")

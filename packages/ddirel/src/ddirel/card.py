@@ -1,15 +1,33 @@
 """The card in a model's folder: what the model is, and under which terms it may be used."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ddirel.corpora import DEMONSTRATION, recognise
 from ddirel.decisions import Decider
+from ddirel.document import Document
+from ddirel.examples import content_digest
 from ddirel.models.protocol import Context
 
 DEMONSTRATION_NOTICE = (
     "This model was trained on the demonstration corpus, which is tiny and model-labelled. Do not rely on its results."
 )
+
+
+def corpus_facts(documents: Sequence[Document], licence: str | None, before: Mapping[str, Any]) -> dict[str, Any]:
+    """What a model keeps about its corpus, added to what it had `before` if it goes on from another."""
+    demonstration = any(document.source == DEMONSTRATION for document in documents)
+    terms = [f"{known.title}, {known.licence}" for known in recognise(documents)] + ([licence] if licence else [])
+    terms += ["ddirel's demonstration corpus, under the licence of ddirel"] if demonstration else []
+    fingerprints = sorted({*before.get("fingerprints", ()), *(document.fingerprint for document in documents)})
+    return {
+        "documents": before.get("documents", 0) + len(documents),
+        "hash": content_digest(documents),
+        "licences": list(dict.fromkeys([*before.get("licences", ()), *(terms or ["its licence was not stated"])])),
+        "demonstration": demonstration or before.get("demonstration", False),
+        "fingerprints": fingerprints,
+    }
 
 
 def write_card(path: Path, info: Mapping[str, Any], context: Context, decider: Decider) -> None:

@@ -8,6 +8,8 @@ from ddirel.corpora import without_mention_test
 from ddirel.document import Document
 from ddirel.formats.corpus import Corpus, read_corpus
 from ddirel.provenance import digest
+from ddirel.sentences import with_sentences
+from ddirel.settings import TrainingSettings
 from ontoembed import InputError
 
 log = logging.getLogger(__name__)
@@ -41,6 +43,26 @@ def split(documents: Sequence[Document], share: float, seed: int) -> tuple[list[
         aside.update(sorted(texts, key=lambda text: digest(seed, text))[: max(round(share * len(texts)), fewest)])
     ordered = sorted(documents, key=lambda document: document.fingerprint)
     return [d for d in ordered if d.fingerprint not in aside], [d for d in ordered if d.fingerprint in aside]
+
+
+def learnt_and_held_out(
+    corpus: Corpus, validation: Corpus | None, general: TrainingSettings
+) -> tuple[list[Document], list[Document]]:
+    """The documents to learn from, and those that choose the epoch and threshold. Both have sentences."""
+    documents = annotated(corpus, "training")
+    if validation is None:
+        learnt, held_out = split(documents, general.held_out, general.seed)
+    else:
+        held_out = annotated(validation, "validation")
+        aside = {document.fingerprint for document in held_out}
+        learnt = sorted((d for d in documents if d.fingerprint not in aside), key=lambda d: d.fingerprint)
+    if not any(document.relations for document in learnt):
+        raise InputError(
+            "The corpus needs at least two documents with relations, as one is held out. Add or split some."
+        )
+    if general.fraction < 1:
+        learnt = split(learnt, general.fraction, general.seed + 1)[1]
+    return list(map(with_sentences, learnt)), list(map(with_sentences, held_out))
 
 
 def content_digest(documents: Sequence[Document]) -> str:

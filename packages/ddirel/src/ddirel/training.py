@@ -10,10 +10,10 @@ from typing import Any, cast
 
 from ddirel import hooks
 from ddirel.candidates import Candidates, find_candidates
-from ddirel.corpora import DEMONSTRATION, recognise
+from ddirel.card import corpus_facts
 from ddirel.decisions import Decider, held_out_f1
 from ddirel.document import Document
-from ddirel.examples import annotated, content_digest, split
+from ddirel.examples import content_digest, learnt_and_held_out
 from ddirel.extractor import Extractor, load
 from ddirel.formats.corpus import Corpus
 from ddirel.knowledge.combined import Knowledge
@@ -23,7 +23,6 @@ from ddirel.models.protocol import Context, Task
 from ddirel.preparation import conform, linked
 from ddirel.provenance import code_digest, digest, files_digest
 from ddirel.schema import Schema, Scope, infer_schema
-from ddirel.sentences import with_sentences
 from ddirel.settings import FORMAT, TrainingSettings
 from ontoembed import InputError, SettingError
 from ontoembed.support.atomic import StrPath
@@ -63,7 +62,7 @@ def train(
     encoder = getattr(settings, "encoder", DEFAULT_ENCODER)
     needed = [encoder_folder(encoder)] if not earlier and (general.tagger or hasattr(settings, "encoder")) else []
 
-    learnt, held_out = _documents(corpus, validation, general)
+    learnt, held_out = learnt_and_held_out(corpus, validation, general)
     documents = learnt + held_out
     schema = earlier.schema if earlier else _schema(documents, general)
     log.info(f"{len(learnt):,} documents to learn from, {len(held_out):,} held out.\n{schema}")
@@ -100,7 +99,7 @@ def train(
         "model": chosen.name,
         "settings": dataclasses.asdict(settings),
         "training": dataclasses.asdict(general),
-        "corpus": _corpus_facts(documents, general.licence, earlier) | facts,
+        "corpus": corpus_facts(documents, general.licence, earlier.info["corpus"] if earlier else {}) | facts,
         "held_out": {"documents": len(held_out), "f1": f1, "calibration_error": error},
         "history": task.history,
         "versions": library_versions("ddirel", "numpy", "torch", "transformers"),
@@ -132,25 +131,6 @@ def _earlier(
     return earlier
 
 
-def _documents(
-    corpus: Corpus, validation: Corpus | None, general: TrainingSettings
-) -> tuple[list[Document], list[Document]]:
-    documents = annotated(corpus, "training")
-    if validation is None:
-        learnt, held_out = split(documents, general.held_out, general.seed)
-    else:
-        held_out = annotated(validation, "validation")
-        aside = {document.fingerprint for document in held_out}
-        learnt = sorted((d for d in documents if d.fingerprint not in aside), key=lambda d: d.fingerprint)
-    if not any(document.relations for document in learnt):
-        raise InputError(
-            "The corpus needs at least two documents with relations, as one is held out. Add or split some."
-        )
-    if general.fraction < 1:
-        learnt = split(learnt, general.fraction, general.seed + 1)[1]
-    return list(map(with_sentences, learnt)), list(map(with_sentences, held_out))
-
-
 def _schema(documents: Sequence[Document], general: TrainingSettings) -> Schema:
     pairs = [(head, tail) for head, _, tail in (pair.partition(":") for pair in general.type_pair)]
     scope = cast(Scope | None, general.scope)
@@ -178,21 +158,6 @@ def _candidates(documents: Sequence[Document], context: Context) -> tuple[list[C
     pairs = sum(len(own.decisions) for own in candidates)
     log.info(f"{pairs:,} candidate pairs; {lost:.1%} of {relations:,} relations are out of reach.")
     return candidates, {"linked": shares, "out_of_reach": lost}
-
-
-def _corpus_facts(documents: Sequence[Document], licence: str | None, earlier: Extractor | None) -> dict[str, Any]:
-    before = earlier.info["corpus"] if earlier else {}
-    demonstration = any(document.source == DEMONSTRATION for document in documents)
-    terms = [f"{known.title}, {known.licence}" for known in recognise(documents)] + ([licence] if licence else [])
-    terms += ["ddirel's demonstration corpus, under the licence of ddirel"] if demonstration else []
-    fingerprints = sorted({*before.get("fingerprints", ()), *(document.fingerprint for document in documents)})
-    return {
-        "documents": before.get("documents", 0) + len(documents),
-        "hash": content_digest(documents),
-        "licences": list(dict.fromkeys([*before.get("licences", ()), *(terms or ["its licence was not stated"])])),
-        "demonstration": demonstration or before.get("demonstration", False),
-        "fingerprints": fingerprints,
-    }
 
 
 def _clear(root: Path) -> None:

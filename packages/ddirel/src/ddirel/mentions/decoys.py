@@ -45,7 +45,7 @@ class Decoys:
         kind = rng.integers(2 if for_mention else 4) if self._words else 0
         if kind == 0:
             return "".join(rng.choice(list(string.ascii_uppercase), rng.integers(2, 6)))
-        word, *others = (self._words[index] for index in rng.integers(len(self._words), size=kind))
+        word, *others = (self._words[int(index)] for index in rng.integers(len(self._words), size=kind))
         if others:  # the start of one word and the ends of others, which the encoder reads in several pieces
             word = word[:4] + "".join(other[-3:] for other in others)
         return word.capitalize() if rng.random() < (0.75 if others else 0.3) else word
