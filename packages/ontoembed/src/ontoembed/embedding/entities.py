@@ -14,7 +14,7 @@ from scipy import sparse
 from ontoembed.embedding.metrics import metric_named
 from ontoembed.embedding.model import Embedding
 from ontoembed.matrices import scaled_rows
-from ontoembed.ontology.ancestors import with_ancestors
+from ontoembed.ontology.ancestors import ancestor_counts
 from ontoembed.ontology.columns import texts
 from ontoembed.ontology.model import Ontology
 from ontoembed.readers.annotations import Annotation, read_annotations
@@ -25,7 +25,6 @@ from ontoembed.support.errors import InputError, SettingError
 log = logging.getLogger(__name__)
 WEIGHTINGS = ("mean", "ic")
 SHOWN = 5
-_BLOCK_ENTITIES = 10_000
 
 
 def embed_entities(
@@ -128,9 +127,7 @@ def _collect(
 
 def _by_information(members: sparse.csr_array, ontology: Ontology) -> sparse.csr_array:
     """A term's weight is -log of the share of entities that have it or an `is_a` descendant."""
-    size = members.shape[0]
-    blocks = (members[start : start + _BLOCK_ENTITIES] for start in range(0, size, _BLOCK_ENTITIES))
-    counts = np.sum([with_ancestors(block, ontology).sum(axis=0) for block in blocks], axis=0)
+    size, counts = members.shape[0], ancestor_counts(members, ontology)
     weights = members.astype(np.float32)
     # The floor leaves an entity the plain mean if everyone shares all its terms.
     weights.data = np.maximum(np.log(size / counts[weights.indices]), 1e-9)

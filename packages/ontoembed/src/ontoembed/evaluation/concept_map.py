@@ -7,7 +7,7 @@ from ontoembed.embedding.metrics import Vectors, metric_named
 from ontoembed.embedding.search import nearest
 from ontoembed.evaluation.split import Split
 from ontoembed.matrices import Dense
-from ontoembed.ontology.ancestors import with_ancestors
+from ontoembed.ontology.ancestors import ancestor_counts
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import Ontology
 
@@ -67,17 +67,17 @@ def branches(ontology: Ontology, rows: Indices) -> tuple[list[int], Indices]:
 
     Of the concepts above at most a sixth of the rows, each in turn is the one that colours the most of them anew.
     """
-    under = with_ancestors(sparse.eye_array(len(ontology), dtype=bool, format="csr")[rows], ontology).T.tocsr()
-    totals = np.diff(under.indptr)
+    own = sparse.eye_array(len(ontology), dtype=bool, format="csr")[rows]
+    totals = ancestor_counts(own, ontology)
     # In a flat ontology, every branch is larger than that.
     limit = max(LARGEST_BRANCH * len(rows), totals.min(where=totals > 1, initial=len(rows)))
-    small_enough = totals <= limit
+    uncoloured = totals * (totals <= limit)
     colours, roots = np.full(len(rows), -1), list[int]()
     while len(roots) < BRANCHES:
-        sizes = under @ (colours < 0).astype(np.int32) * small_enough
-        if sizes[root := int(sizes.argmax())] < 2:
+        if uncoloured[root := int(uncoloured.argmax())] < 2:
             break
-        members = under[[root]].indices
-        colours[members[colours[members] < 0]] = len(roots)
+        new = np.flatnonzero(np.isin(rows, ontology.subtree([root])) & (colours < 0))
+        colours[new] = len(roots)
+        uncoloured -= ancestor_counts(own[new], ontology)
         roots.append(root)
     return roots, colours
