@@ -34,7 +34,7 @@ def measure(command: Sequence[str | Path], folder: Path | None = None, limit: fl
         if process.returncode:
             errors.seek(0)
             raise subprocess.CalledProcessError(process.returncode, command, stderr=errors.read())
-        output.seek(max(output.tell() - 1000, 0))
+        output.seek(max(output.tell() - 10_000, 0))
         last_line = output.read().decode(errors="replace").rstrip().rpartition("\n")[2]
     megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     return Run(seconds, usage.ru_utime + usage.ru_stime, megabytes, last_line)

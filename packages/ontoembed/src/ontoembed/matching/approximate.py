@@ -36,7 +36,9 @@ class Speller:
         parts = np.split(numbers, numbers.searchsorted(self._firsts[1:]))
         for chunk, first, own in zip(self._chunks, self._firsts, parts, strict=True):
             names = chunk.take(own - first).to_pylist() if len(own) else []
-            close = process.extract_iter(mention, names, scorer=OSA.distance, processor=str.lower, score_cutoff=4)
+            close = process.extract(
+                mention, names, scorer=OSA.distance, processor=str.lower, limit=None, score_cutoff=4
+            )
             yield from (name for name, _, _ in close if _is_slip(parse(mention), parse(name)))
 
 
