@@ -17,8 +17,18 @@ TERMS = """
 [Term]\nid: https://e.org/pizza#CheeseTopping
 """
 ROWS = {
-    "X:0": 0, "X_2": 1, "x:2": 1, "Ala": 0, " ALA ": 1, "both": 0, "élan": 1, "mesh:d1": 0, "D1": 0,
-    "medical clinic": 2, "CheeseTopping": 3, "cheese topping": 3,
+    "X:0": 0,
+    "X_2": 1,
+    "x:2": 1,
+    "Ala": 0,
+    " ALA ": 1,
+    "both": 0,
+    "élan": 1,
+    "mesh:d1": 0,
+    "D1": 0,
+    "medical clinic": 2,
+    "CheeseTopping": 3,
+    "cheese topping": 3,
 }
 TEXT = st.text("abé糖😀", max_size=2)
 
