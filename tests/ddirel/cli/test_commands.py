@@ -42,7 +42,7 @@ def test_predict_goes_from_raw_text_to_relations_with_concepts(run, model, write
     )
     assert TEXT[record["tail"]["start"] : record["tail"]["end"]] == record["tail"]["text"] == "warfarin"
     assert record["tail"]["concepts"] == [drugs.ids[drugs.labels.index("warfarin")]]
-    assert "given in 0 documents, and tagged in 1" in result.stderr
+    assert "given: 0; tagged: 1" in result.stderr
     assert len(run("predict", model, write("note.txt", TEXT), "--min-probability", 0).stdout.splitlines()) == 2
 
 

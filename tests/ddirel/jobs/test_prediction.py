@@ -23,7 +23,9 @@ def edit(path, old, new):
 
 
 def test_shards_give_every_format_as_a_plain_run_does(run, model, baseline, tmp_path):
-    ddirel.predict(model, baseline, shards=tmp_path / "s", precision="fp32")
+    for _ in range(2):
+        ddirel.predict(model, baseline, tmp_path / "s" / "all.tsv", shards=tmp_path / "s", precision="fp32")
+    assert (tmp_path / "s" / "all.tsv").read_text() == run("convert", tmp_path / "s", "--format", "tsv").stdout
     for format in ("summary", "jsonl", "html", "pubtator"):
         plain = run("predict", model, baseline, "--format", format, "--precision", "fp32")
         assert ("advise" in plain.stdout, ".md5" in plain.stderr) == (True, False)

@@ -16,6 +16,7 @@ LOCAL = "local"
 _PRIVATE = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # despite its name, it keeps Ray to loopback on every system
+    "RAY_prestart_worker_first_driver": "0",  # or a machine that sleeps during the start waits for ever
 }
 
 

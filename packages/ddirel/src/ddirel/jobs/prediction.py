@@ -54,7 +54,8 @@ def predict(
     chosen, wanted = output_format(output, format), not shards or output or format
     check_output(output, chosen)
     if output:
-        check_apart(output, [model, *paths, *([shards] if shards else [])])
+        kept = [Path(shards) / folders.MANIFEST, *Path(shards).glob(f"*{folders.SUFFIX}")] if shards else []
+        check_apart(output, [model, *paths, *kept])
     check_use(FORMAT.read(model), choices["min_probability"])
     shared = shards or where != WorkerSettings()
     predictor = Predictor(Path(model).absolute(), hardware, choices, model_digest(Path(model)) if shared else "")
@@ -100,7 +101,7 @@ class _Run:
                     self._fault(message)
             self._check_any()
             folders.write_manifest(folder, job, names, self._tally.counts)
-        log.info(f"{folder} holds {len(shards):,} shards, of which {reused:,} were there already.")
+        log.info(f"Shards in {folder}: {len(shards) - reused:,} made, {reused:,} there already.")
 
     def merged(self, folder: StrPath, related: bool) -> Iterator[Document]:
         """The documents of the shards. Those that later files revise or delete are no longer counted."""
@@ -112,13 +113,12 @@ class _Run:
     def report(self) -> dict[str, int]:
         counts = {name: self._tally.counts[name] for name in ("relations", "given", "tagged", "faults")}
         log.info(
-            f"Found {counts['relations']:,} relations. Mentions were given in {counts['given']:,} documents, and "
-            f"tagged in {counts['tagged']:,}."
+            "Relations: {relations:,}. Documents with mentions given: {given:,}; tagged: {tagged:,}.".format(**counts)
         )
         if len(kinds := self._tally.arithmetic) > 1:
             log.warning(f"The machines computed in {' and '.join(sorted(kinds))}, which round differently.")
         if counts["faults"]:
-            log.warning(f"{counts['faults']:,} faulty documents or files were left out.")
+            log.warning(f"Faulty documents or files that were left out: {counts['faults']:,}.")
         return counts
 
     def _fault(self, error: InputError | str) -> None:
