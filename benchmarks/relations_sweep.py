@@ -7,6 +7,7 @@ TEXT has a paragraph a line. For all but raw prediction, each long word stands i
 
 import argparse
 import csv
+import gc
 import itertools
 import logging
 import os
@@ -172,7 +173,9 @@ def main() -> None:
             if re.search(arguments.only, cases[0][0]):
                 seconds = []
                 for _, prepare in cases:
-                    work, start = prepare(), clock()
+                    work = prepare()
+                    gc.freeze()  # or the work would pay for searching the benchmark's own documents for garbage
+                    start = clock()
                     work()
                     seconds.append(clock() - start)
                 print(f"{cases[0][0]:42}{seconds[0]:8.2f}{seconds[1]:8.2f}{seconds[1] / seconds[0]:8.1f}", flush=True)

@@ -63,9 +63,9 @@ def connected(address: str, workers: int | None = None) -> Iterator[Any]:
     with ExitStack() as stack:
         # This process would learn its address from a socket towards a public DNS server.
         _patch(stack, "ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
+        # Even without the dashboard and usage statistics, a new cluster's server asks three clouds' metadata services.
+        _patch(stack, "ray._private.node.Node.start_api_server", lambda *_, **__: None)
         if address == LOCAL:
-            # Even without the dashboard and usage statistics, this server asks three clouds' metadata services.
-            _patch(stack, "ray._private.node.Node.start_api_server", lambda *_, **__: None)
             stack.enter_context(mock.patch.dict(os.environ, _PRIVATE | thread_limits(workers or cores())))
             # Nor does it look for TPUs, of which it would ask the same services.
             options |= {"num_cpus": workers or cores(), "resources": {"TPU": 0}, "include_dashboard": False}
