@@ -18,12 +18,12 @@ from .hooks import KnowledgeSource as KnowledgeSource
 from .hooks import Model as Model
 from .hooks import hookimpl as hookimpl
 from .hooks import plugged as plugged
+from .jobs.prediction import predict as predict
 from .knowledge.combined import Knowledge as Knowledge
 from .knowledge.protocol import Source as Source
 from .models.protocol import Classifier as Classifier
 from .models.protocol import Context as Context
 from .models.protocol import Task as Task
-from .jobs.prediction import predict as predict
 from .schema import Schema as Schema
 from .support import Error as Error
 from .support import InputError as InputError
