@@ -89,13 +89,10 @@ def _fit_svm(features: Matrix, targets: Ints, outcomes: int, cost: float) -> dic
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
-    centre, axes = np.zeros(features.shape[1]), sparse.eye_array(features.shape[1])
+    centre, spread = np.zeros(features.shape[1]), np.ones(features.shape[1])
     if isinstance(features, np.ndarray):
         centre, spread = features.mean(axis=0), np.maximum(features.std(axis=0), 1e-4)
-        standard = (features - centre) / spread
-        # Turned onto their principal axes the features give the same SVM, which the solver finds many times sooner.
-        turn = np.linalg.eigh(standard.T @ standard).eigenvectors
-        features, axes = standard @ turn, turn / spread[:, None]
+        features = np.asarray((features - centre) / spread, np.float32)
     else:
         features.indices, features.indptr = sparse.safely_cast_index_arrays(features)
     # The solver may stop short on features that are nearly alike. The held-out F1 judges its result all the same.
@@ -103,6 +100,6 @@ def _fit_svm(features: Matrix, targets: Ints, outcomes: int, cost: float) -> dic
         svm = LinearSVC(C=cost, dual=False).fit(features, targets)
     signs = np.array([-1, 1]) if len(svm.classes_) == 2 else 1  # two classes share one SVM
     weights, biases = np.zeros((len(centre), outcomes), np.float32), np.full(outcomes, IMPOSSIBLE, np.float32)
-    slopes = axes @ svm.coef_.T
-    weights[:, svm.classes_], biases[svm.classes_] = slopes * signs, (svm.intercept_ - centre @ slopes) * signs
+    weights[:, svm.classes_] = (svm.coef_ / spread).T * signs
+    biases[svm.classes_] = (svm.intercept_ - svm.coef_ @ (centre / spread)) * signs
     return {"weights": weights, "biases": biases}
