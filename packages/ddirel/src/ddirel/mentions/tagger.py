@@ -17,7 +17,7 @@ from ddirel.mentions.pieces import SHAPES, Found, Passage, make_passages, spans_
 from ddirel.mentions.rules import settled
 from ddirel.models.batching import by_length, pad
 from ddirel.models.encoder import Encoder, load_head, parameter_groups, save_network
-from ddirel.models.hardware import make_ready
+from ddirel.models.hardware import make_ready, send
 from ddirel.models.loop import optimise, schedule
 from ddirel.models.protocol import Context, Task
 from ddirel.scoring import measures, mention_counts
@@ -112,16 +112,16 @@ class Tagger(nn.Module):
     def _framed(self, rows: Sequence[Ints], fill: int) -> Tensor:
         """Values for each token, lined up with the encoder's input."""
         before, after = ([fill] * len(x) for x in (self.encoder.tokenizer.prefix, self.encoder.tokenizer.suffix))
-        return torch.from_numpy(pad([np.r_[before, row, after] for row in rows], fill)).to(self.output.weight.device)
+        return send(pad([np.r_[before, row, after] for row in rows], fill), self.output.weight.device)
 
     def forward(self, pieces: Sequence[Piece], table: Floats) -> Tensor:
         """Logits (pieces, tokens, tags)."""
         weight = self.output.weight
         wrapped = [self.encoder.tokenizer.wrap(passage.tokens[read]) for passage, read, _ in pieces]
-        tokens = torch.from_numpy(pad(wrapped, -1)).to(weight.device)
+        tokens = send(pad(wrapped, -1), weight.device)
         shapes = self._framed([passage.shapes[read] for passage, read, _ in pieces], 0)
         names, matches = torch.unique(self._framed([p.matches[read] for p, read, _ in pieces], 0), return_inverse=True)
-        known = self.knowledge(torch.from_numpy(table[names.cpu().numpy()]).to(weight))[matches]
+        known = self.knowledge(send(table[names.cpu().numpy()], weight.device).to(weight.dtype))[matches]
         inputs = self.encoder.words(tokens.clamp(min=0)) + self.shapes(shapes) + known
         logits: Tensor = self.output(self.encoder(inputs, tokens >= 0))
         return logits.float()
