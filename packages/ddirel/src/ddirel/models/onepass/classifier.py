@@ -54,9 +54,8 @@ class OnePass:
             model.network.standardise(model.network.collate(windows[::step], knowledge))
         if task.context.schema.scope == "document":
             units = [list(own) for _, own in itertools.groupby(windows, lambda window: window.document)]
-            rate = _DOCUMENT_RATE_TIMES_WIDTH / encoder.width
         else:
-            units, rate = [[window] for window in windows], _RATE_TIMES_WIDTH / encoder.width
+            units = [[window] for window in windows]
         lengths = [sum(len(window.tokens) for window in unit) for unit in units]
         epochs, budget = schedule(sum(lengths), _EPOCHS, model._batch_tokens)
 
@@ -67,9 +66,7 @@ class OnePass:
         optimise(
             "Relations",
             model.network,
-            parameter_groups(
-                model.network, encoder, rate if settings.learning_rate is None else settings.learning_rate
-            ),
+            parameter_groups(model.network, encoder, model._learning_rate()),
             task,
             settings.epochs or epochs,
             batches,
@@ -77,6 +74,13 @@ class OnePass:
             lambda: held_out_f1(task.held_out, model.predict(task.held_out)),
         )
         return model
+
+    def _learning_rate(self) -> float:
+        """Of the encoder."""
+        if self.settings.learning_rate is not None:
+            return self.settings.learning_rate
+        by_document = self.context.schema.scope == "document"
+        return (_DOCUMENT_RATE_TIMES_WIDTH if by_document else _RATE_TIMES_WIDTH) / self.network.encoder.width
 
     def _backward(self, examples: list[Example], knowledge: Sequence[Floats], progress: float) -> float:
         batch = self.network.collate([window for example in examples for window in example.windows], knowledge)
