@@ -28,7 +28,7 @@ from ontoembed import InputError, SettingError
 from ontoembed.support.atomic import StrPath
 from ontoembed.support.folders import library_versions
 from ontoembed.support.registry import resolve
-from ontoembed.support.settings import build_settings, names_of
+from ontoembed.support.settings import build_settings, take_options
 
 log = logging.getLogger(__name__)
 _OF_SCHEMA = ("scope", "sentences", "max_distance", "symmetric", "directed", "type_pair")
@@ -50,7 +50,7 @@ def train(
     resumes from the folder `checkpoints`, which by default lies beside `output`. `options` are the fields of
     `TrainingSettings` and of the model's settings.
     """
-    general = build_settings(TrainingSettings, {x: options.pop(x, None) for x in names_of(TrainingSettings)}, "train")
+    general = build_settings(TrainingSettings, take_options(options, TrainingSettings), "train")
     if output:
         FORMAT.check_target(output)
     earlier = _earlier(start, general, model, ontology, options) if start else None

@@ -7,7 +7,7 @@ import ddirel
 from ddirel.cli import _shared
 from ddirel.settings import Hardware
 from ontoembed.support.options import SettingsCommand
-from ontoembed.support.settings import names_of
+from ontoembed.support.settings import take_options
 from ontoembed.support.shell import print_table
 
 
@@ -21,7 +21,7 @@ from ontoembed.support.shell import print_table
 @_shared.as_json
 def command(model: str, corpora: tuple[str, ...], part: str | None, as_json: bool, **options: Any) -> None:
     """Score a model on an annotated corpus: on its test part, if it has one."""
-    extractor = ddirel.load(model, **{name: options.pop(name) for name in names_of(Hardware)})
+    extractor = ddirel.load(model, **take_options(options, Hardware))
     scores = ddirel.evaluate(extractor, corpora, part or "evaluation", **options)
     if as_json:
         click.echo(json.dumps(scores, indent=2))

@@ -24,7 +24,7 @@ from ddirel.settings import FORMAT, Hardware
 from ontoembed import InputError
 from ontoembed.support.atomic import StrPath, check_apart
 from ontoembed.support.progress import track
-from ontoembed.support.settings import build_settings, names_of
+from ontoembed.support.settings import build_settings, take_options
 
 log = logging.getLogger(__name__)
 _CHOICES = ("min_probability", "type_map", "find_mentions")
@@ -47,8 +47,8 @@ def predict(
     documents or files that were left out, each with a warning.
     """
     paths = [corpus] if isinstance(corpus, str | os.PathLike) else list(corpus)
-    where = build_settings(WorkerSettings, {x: options.pop(x, None) for x in names_of(WorkerSettings)}, "predict")
-    hardware = build_settings(Hardware, {x: options.pop(x, None) for x in names_of(Hardware)}, "predict")
+    where = build_settings(WorkerSettings, take_options(options, WorkerSettings), "predict")
+    hardware = build_settings(Hardware, take_options(options, Hardware), "predict")
     choices = {name: options.pop(name, None) for name in _CHOICES}
     check_options(options)
     chosen, wanted = output_format(output, format), not shards or output or format

@@ -9,7 +9,7 @@ from ontoembed.cli import _shared
 from ontoembed.methods.builtin import IdentitySettings
 from ontoembed.support.atomic import check_writable
 from ontoembed.support.options import SettingsCommand
-from ontoembed.support.settings import build_settings, names_of
+from ontoembed.support.settings import build_settings, take_options
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ def command(ontologies: tuple[str, ...], output: str, **options: Any) -> None:
     """Write the sparse identity matrix, with its row and column ids."""
     from ontoembed.identity import save_identity
 
-    own = {name: options.pop(name) for name in names_of(IdentitySettings)}
+    own = take_options(options, IdentitySettings)
     settings = build_settings(IdentitySettings, own, "identity")
     check_writable(output)
     ontology = ontoembed.load_ontology(*ontologies, **options)

@@ -18,7 +18,7 @@ from ontoembed.readers.locating import located
 from ontoembed.readers.source import Source
 from ontoembed.support.errors import InputError, SettingError
 from ontoembed.support.registry import resolve
-from ontoembed.support.settings import build_settings, names_of
+from ontoembed.support.settings import build_settings, names_of, take_options
 
 log = logging.getLogger(__name__)
 WARNINGS_SHOWN = 5
@@ -31,7 +31,7 @@ def load_ontology(*inputs: Any, **options: Any) -> Ontology:
     """
     if not inputs:
         raise InputError("No ontology was given. Name at least one file.")
-    own = {name: options.pop(name, None) for name in names_of(LoadSettings)}
+    own = take_options(options, LoadSettings)
     settings = build_settings(LoadSettings, own, "Reading")
     loader = _Loader({name: value for name, value in options.items() if value is not None})
     draft = loader.draft

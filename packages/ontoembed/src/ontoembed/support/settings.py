@@ -37,6 +37,11 @@ def names_of(settings: type) -> list[str]:
     return [field.name for field in dataclasses.fields(settings)]
 
 
+def take_options(options: dict[str, Any], settings: type) -> dict[str, Any]:
+    """Remove those of `options` that are fields of `settings`, and return them. A missing one is None."""
+    return {name: options.pop(name, None) for name in names_of(settings)}
+
+
 def kind_of(settings: type, name: str) -> tuple[type, bool]:
     """A field's item type, and whether it takes many items."""
     hint = typing.get_type_hints(settings)[name]
