@@ -22,8 +22,8 @@ from typing import Any
 from processes import measure
 
 from ontoembed import hooks
+from ontoembed.core.settings import names_of
 from ontoembed.methods.builtin import DEFAULT_METHOD
-from ontoembed.support.settings import names_of
 
 ONTOEMBED = [sys.executable, "-c", "from ontoembed.cli import main; main()"]
 Commands = list[list[str]]

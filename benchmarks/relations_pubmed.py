@@ -16,7 +16,7 @@ from pathlib import Path
 from generate_pubmed import generate
 
 import ddirel
-from ddirel.formats.summary import summarise
+from ddirel.results.summary import summarise
 
 ABSTRACTS, TITLES = 28e6, 12e6
 """PubMed's records with an abstract and without, in round numbers."""

@@ -13,8 +13,8 @@ import torch
 import transformers
 
 import ddirel
-from ddirel.candidates import find_candidates
-from ddirel.models.batching import by_length
+from ddirel.nn.batching import by_length
+from ddirel.pairs.candidates import find_candidates
 
 BATCH_TOKENS = 1024
 

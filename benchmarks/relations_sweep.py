@@ -25,10 +25,10 @@ from generate_pubmed import generate
 
 import ddirel
 from ddirel import Document, Mention, Relation
+from ddirel.data.sentences import with_sentences
 from ddirel.experiments.report import build_report, page
 from ddirel.experiments.trials import per_document
-from ddirel.scoring import Comparison, score
-from ddirel.sentences import with_sentences
+from ddirel.pairs.scores import Comparison, score
 
 Cases = Iterator[tuple[str, Callable[[], Callable[[], object]]]]
 """A name, and a function that prepares the work and returns it."""

@@ -78,7 +78,7 @@ def test_compression_is_known_by_content(write, name, module):
 
 
 def test_expansion_past_the_limit_is_refused(write, tmp_path, monkeypatch):
-    monkeypatch.setattr("ontoembed.support.unpacking.ALWAYS_ALLOWED_BYTES", 1 << 18)
+    monkeypatch.setattr("ontoembed.io.unpacking.ALWAYS_ALLOWED_BYTES", 1 << 18)
     with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.txt", b"a" * (4 << 20))
     for path in (write("a.txt.gz", gzip.compress(b"a" * (8 << 20))), tmp_path / "a.zip"):

@@ -6,7 +6,7 @@ import pytest
 from filelock import FileLock
 
 import ddirel
-from ddirel.jobs.predictor import Predictor
+from ddirel.jobs.prediction_task import Predictor
 from ontoembed import InputError, OutputError
 
 

@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ddirel.data.sentences import with_sentences
 from ddirel.mentions.decoys import Decoys
-from ddirel.sentences import with_sentences
 
 WORDS = st.sampled_from(["raises", "😀", "Done. Then", "[aspirin]", "[folic acid]", "pre[statin]", "[5-FU]"])
 

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ddirel
+from ddirel.data.sentences import with_sentences
 from ddirel.knowledge.combined import Knowledge
 from ddirel.mentions.pieces import make_passages, spans_of, tags_of
-from ddirel.models.encoder import Encoder
-from ddirel.sentences import with_sentences
+from ddirel.nn.encoder import Encoder
 
 
 @pytest.fixture(scope="module")

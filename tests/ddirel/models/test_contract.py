@@ -9,7 +9,7 @@ import pytest
 import ddirel
 from ddirel import hooks
 from ddirel.testing import check_model
-from ontoembed.support.settings import names_of
+from ontoembed.core.settings import names_of
 
 
 @pytest.mark.parametrize("name", hooks.models())

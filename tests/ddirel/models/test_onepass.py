@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 import ddirel
 import ontoembed
 from ddirel import Relation
-from ddirel.candidates import find_candidates
-from ddirel.models.encoder import Encoder
+from ddirel.data.schema import infer_schema
+from ddirel.data.sentences import with_sentences
 from ddirel.models.onepass import network
 from ddirel.models.onepass.features import entity_features
 from ddirel.models.onepass.head import range_max
 from ddirel.models.onepass.windows import make_windows
-from ddirel.schema import infer_schema
-from ddirel.sentences import with_sentences
+from ddirel.nn.encoder import Encoder
+from ddirel.pairs.candidates import find_candidates
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import torch
 from scipy import sparse
 
 import ontoembed
-from ontoembed.matrices import unit
+from ontoembed.core.matrices import unit
 from ontoembed.methods import identity_sets, oliv
 from ontoembed.methods.autoencoder import Autoencoder
 from ontoembed.methods.builtin import AutoencoderSettings, OlivSettings

@@ -10,7 +10,7 @@ from scipy.stats import spearmanr
 
 import ontoembed
 from ontoembed import NewConcept
-from ontoembed.matrices import unit
+from ontoembed.core.matrices import unit
 from ontoembed.methods.text_graph import landmarks
 from ontoembed.methods.text_graph.tokens import Tokens
 from ontoembed.ontology.columns import texts

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ontoembed
-from ontoembed.ontology import searching
+from ontoembed.ontology import column_search
 from ontoembed.ontology.columns import texts
 from ontoembed.ontology.lookup import find_concept
 
@@ -33,16 +33,16 @@ ROWS = {
 TEXT = st.text("abé糖😀", max_size=2)
 
 
-@given(st.lists(TEXT), st.lists(TEXT, min_size=searching.SCANS + 10))
+@given(st.lists(TEXT), st.lists(TEXT, min_size=column_search.SCANS + 10))
 def test_scanning_and_searching_find_the_same_rows(values, queries):
-    column = searching.Searched(texts(values))
+    column = column_search.Searched(texts(values))
     for query in queries:
         assert column.rows(query).tolist() == [at for at, value in enumerate(values) if value == query]
 
 
 def test_a_name_gives_the_same_concept_however_often_it_is_asked_for(obo):
     ontology = ontoembed.load_ontology(obo(TERMS))
-    for _ in range(searching.SCANS + 1):
+    for _ in range(column_search.SCANS + 1):
         assert {name: find_concept(ontology, name) for name in ROWS} == ROWS
     with pytest.raises(ontoembed.NotFoundError, match="'ala' names 2 concepts"):
         find_concept(ontology, "ala")

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ontoembed import InputError
-from ontoembed.readers import source
+from ontoembed.io import input_file
 
 KINDS = [
     "manchester",
@@ -95,13 +95,13 @@ def test_a_context_elsewhere_is_not_fetched(read, server):
 
 
 def test_expansion_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr("ontoembed.support.unpacking.ALWAYS_ALLOWED_BYTES", 1 << 20)
+    monkeypatch.setattr("ontoembed.io.unpacking.ALWAYS_ALLOWED_BYTES", 1 << 20)
     with pytest.raises(InputError, match="expands"):
         read(gzip.compress(b"[Term]\nid: A:1\n" + b"\n" * (20 << 20)))
 
 
 def test_size_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(source, "MAX_BYTES", 10)
+    monkeypatch.setattr(input_file, "MAX_BYTES", 10)
     with pytest.raises(InputError, match="over the limit"):
         read("[Term]\nid: A:1\n")
 

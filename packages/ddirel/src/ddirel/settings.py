@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ontoembed.support.folders import FolderFormat
-from ontoembed.support.settings import setting
+from ontoembed.core.settings import setting
+from ontoembed.io.folders import FolderFormat
 
 FORMAT = FolderFormat("ddirel", 1)
 

@@ -1,11 +1,18 @@
+from .core.errors import Error as Error
+from .core.errors import InputError as InputError
+from .core.errors import NotFoundError as NotFoundError
+from .core.errors import OutputError as OutputError
+from .core.errors import ResourceError as ResourceError
+from .core.errors import SettingError as SettingError
+from .core.settings import setting as setting
 from .data import EXAMPLE as EXAMPLE
-from .embedding.entities import embed_entities as embed_entities
 from .embedding.importing import import_vectors as import_vectors
 from .embedding.index import SearchIndex as SearchIndex
 from .embedding.model import Embedding as Embedding
 from .embedding.model import Neighbour as Neighbour
 from .embedding.model import NewConcept as NewConcept
 from .embedding.model import load as load
+from .entities.vectors import embed_entities as embed_entities
 from .evaluation.results import Evaluation as Evaluation
 from .evaluation.run import evaluate as evaluate
 from .evaluation.split import hold_out as hold_out
@@ -17,7 +24,8 @@ from .hooks import hookimpl as hookimpl
 from .hooks import method_settings as method_settings
 from .hooks import plugged as plugged
 from .identity import identity_matrix as identity_matrix
-from .matching.abbreviations import find_abbreviations as find_abbreviations
+from .io.input_file import Source as Source
+from .matching.english.abbreviations import find_abbreviations as find_abbreviations
 from .matching.finding import Match as Match
 from .matching.linking import Candidate as Candidate
 from .matching.matcher import Matcher as Matcher
@@ -26,13 +34,5 @@ from .ontology.draft import Draft as Draft
 from .ontology.model import Ontology as Ontology
 from .readers.builtin import reader_settings as reader_settings
 from .readers.loading import load_ontology as load_ontology
-from .readers.source import Source as Source
-from .support.errors import Error as Error
-from .support.errors import InputError as InputError
-from .support.errors import NotFoundError as NotFoundError
-from .support.errors import OutputError as OutputError
-from .support.errors import ResourceError as ResourceError
-from .support.errors import SettingError as SettingError
-from .support.settings import setting as setting
 
 __version__: str

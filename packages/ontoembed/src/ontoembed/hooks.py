@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pluggy
 
-from ontoembed.support.registry import Code, Registry
-from ontoembed.support.settings import NoSettings
+from ontoembed.core.registry import Code, Registry
+from ontoembed.core.settings import NoSettings
 
 hookspec = pluggy.HookspecMarker("ontoembed")
 hookimpl = pluggy.HookimplMarker("ontoembed")

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
-from ontoembed.matrices import row_of_entries, scaled_rows, strongest
+from ontoembed.core.errors import SettingError
+from ontoembed.core.matrices import row_of_entries, scaled_rows, strongest
+from ontoembed.io.atomic import StrPath, atomic_file
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import IS_A, Ontology
-from ontoembed.support.atomic import StrPath, atomic_file
-from ontoembed.support.errors import SettingError
 
 log = logging.getLogger(__name__)
 

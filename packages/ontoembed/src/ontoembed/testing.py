@@ -9,14 +9,14 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from ontoembed import hooks
+from ontoembed.core.contracts import require
+from ontoembed.core.matrices import Dense
 from ontoembed.data import EXAMPLE
 from ontoembed.embedding.model import Embedding, NewConcept, load
 from ontoembed.embedding.search import nearest
-from ontoembed.matrices import Dense
 from ontoembed.methods.training import train
 from ontoembed.ontology.model import Ontology, distinct_edges
 from ontoembed.readers.loading import load_ontology
-from ontoembed.support.contracts import require
 
 DIM = 48
 

@@ -3,7 +3,7 @@
 import click
 
 import ddirel
-from ontoembed.support.shell import Program
+from ontoembed.io.shell import Program
 
 
 @click.group(cls=Program, package=__name__)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from ddirel import hooks
-from ddirel.formats.parts import PARTS
+from ddirel.corpus.parts import PARTS
 
 
 def _type_map(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> dict[str, str]:

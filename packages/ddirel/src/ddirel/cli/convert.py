@@ -5,7 +5,7 @@ import click
 import ddirel
 from ddirel.cli import _shared
 from ddirel.formats.builtin import OF_RELATIONS
-from ontoembed.support.options import SettingsCommand
+from ontoembed.io.options import SettingsCommand
 
 
 @click.command(cls=SettingsCommand, settings=_shared.reader_settings)

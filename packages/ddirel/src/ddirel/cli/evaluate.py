@@ -6,9 +6,9 @@ import click
 import ddirel
 from ddirel.cli import _shared
 from ddirel.settings import Hardware
-from ontoembed.support.options import SettingsCommand
-from ontoembed.support.settings import take_options
-from ontoembed.support.shell import print_table
+from ontoembed.core.settings import take_options
+from ontoembed.io.options import SettingsCommand
+from ontoembed.io.shell import print_table
 
 
 @click.command(cls=SettingsCommand, settings=lambda: {"any model": Hardware})

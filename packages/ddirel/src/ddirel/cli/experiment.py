@@ -7,8 +7,8 @@ import click
 import ddirel
 from ddirel.cli import _shared
 from ddirel.jobs.settings import WorkerSettings
-from ontoembed.support.options import SettingsCommand
-from ontoembed.support.shell import print_table
+from ontoembed.io.options import SettingsCommand
+from ontoembed.io.shell import print_table
 
 _EXAMPLES = 2
 

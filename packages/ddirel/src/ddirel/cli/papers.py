@@ -7,7 +7,7 @@ import click
 
 import ddirel
 from ddirel.cli import _shared
-from ontoembed.support.shell import print_table
+from ontoembed.io.shell import print_table
 
 
 @click.group()
@@ -25,7 +25,7 @@ def command() -> None:
 @_shared.as_json
 def embeddings(as_json: bool, **options: Any) -> None:
     """Compare embedding methods: detecting relations from two concepts' vectors alone, and keeping distances."""
-    from ddirel.experiments.tables.detection import embedding_test
+    from ddirel.papers.tables.detection import embedding_test
 
     table = embedding_test(**options)
     if as_json:
@@ -41,7 +41,7 @@ def embeddings(as_json: bool, **options: Any) -> None:
 @click.option("-o", "--output", metavar="OUT.jsonl", required=True)
 def mention_pairs(corpora: tuple[str, ...], output: str) -> None:
     """Rewrite relations between concepts, as in CDR, as relations between their mentions."""
-    from ddirel.examples import annotated
-    from ddirel.experiments.tables.mention_pairs import per_mention_pair
+    from ddirel.corpus.split import annotated
+    from ddirel.papers.tables.mention_pairs import per_mention_pair
 
     ddirel.write_corpus(per_mention_pair(annotated(corpora, "all")), output, "documents")

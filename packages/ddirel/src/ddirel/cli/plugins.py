@@ -1,7 +1,7 @@
 import click
 
 from ddirel.hooks import registry
-from ontoembed.support.shell import print_table
+from ontoembed.io.shell import print_table
 
 
 @click.command()

@@ -6,7 +6,7 @@ import ddirel
 from ddirel.cli import _shared
 from ddirel.jobs.settings import WorkerSettings
 from ddirel.settings import Hardware
-from ontoembed.support.options import SettingsCommand
+from ontoembed.io.options import SettingsCommand
 
 SOME_LEFT_OUT = 3
 

@@ -6,10 +6,10 @@ import click
 
 import ddirel
 from ddirel import hooks
-from ddirel.corpora import DOWNLOADS, download_corpus
+from ddirel.corpus.public import DOWNLOADS, download_corpus
 from ddirel.models.builtin import DEFAULT_MODEL
 from ddirel.settings import TrainingSettings
-from ontoembed.support.options import SettingsCommand
+from ontoembed.io.options import SettingsCommand
 
 log = logging.getLogger(__name__)
 

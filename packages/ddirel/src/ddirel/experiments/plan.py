@@ -12,7 +12,7 @@ from ddirel.knowledge.combined import parse_specification
 from ddirel.models.builtin import DEFAULT_MODEL
 from ddirel.settings import TrainingSettings
 from ontoembed import Error, InputError
-from ontoembed.support.settings import build_settings, names_of
+from ontoembed.core.settings import build_settings, names_of
 
 _KEYS = {
     "corpus": str | list,

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ddirel.document import Document
-from ddirel.experiments.errors import Trials, analyse
+from ddirel.data.document import Document
+from ddirel.experiments.error_analysis import Trials, analyse
 from ddirel.experiments.statistics import paired_test, spread
-from ddirel.pages import render
+from ddirel.results.pages import render
 
 NOTE = (
     "F1 is on the test documents, over seeds. The difference and p are against the first variant with results; p is "

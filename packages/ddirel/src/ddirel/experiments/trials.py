@@ -10,19 +10,19 @@ from pathlib import Path
 from typing import Any
 
 from ddirel import hooks
-from ddirel.document import Document, Relation
-from ddirel.evaluation import compare
-from ddirel.examples import content_digest
+from ddirel.corpus.split import content_digest
+from ddirel.data.document import Document, Relation
+from ddirel.data.provenance import code_digest, digest, files_digest
 from ddirel.experiments.plan import Variant
 from ddirel.knowledge.combined import Knowledge
-from ddirel.models.hub import encoder_folder
-from ddirel.provenance import code_digest, digest, files_digest
-from ddirel.scoring import Comparison, Pair
+from ddirel.nn.hub import encoder_folder
+from ddirel.pairs.scores import Comparison, Pair
+from ddirel.pipeline.evaluation import compare
+from ddirel.pipeline.training import train
 from ddirel.settings import TrainingSettings
-from ddirel.training import train
 from ontoembed import Error
-from ontoembed.support.atomic import atomic_file
-from ontoembed.support.settings import build_settings, names_of
+from ontoembed.core.settings import build_settings, names_of
+from ontoembed.io.atomic import atomic_file
 
 log = logging.getLogger(__name__)
 Trial = tuple[Variant, int]

@@ -6,10 +6,10 @@ from typing import TextIO
 from xml.etree import ElementTree
 from xml.etree.ElementTree import SubElement
 
-from ddirel.document import Document, Entity
-from ddirel.formats.annotations import Annotations, attempt, concept_ids, xml_safe
+from ddirel.data.annotations import Annotations, attempt, concept_ids, xml_safe
+from ddirel.data.document import Document, Entity
+from ddirel.data.sentences import with_sentences
 from ddirel.formats.file import Element, File
-from ddirel.sentences import with_sentences
 from ontoembed import InputError
 
 _CONCEPT_KEYS = ("identifier", "mesh", "concept_id", "cui", "ncbi gene")

@@ -10,8 +10,8 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from ddirel.document import Document, Span
-from ddirel.formats.annotations import Annotations, attempt, matches, one_line
+from ddirel.data.annotations import Annotations, attempt, matches, one_line
+from ddirel.data.document import Document, Span
 from ddirel.formats.file import File
 from ontoembed import InputError
 

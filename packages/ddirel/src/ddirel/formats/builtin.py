@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ddirel.hooks import Format, hookimpl
-from ontoembed.support.settings import NoSettings, setting
+from ontoembed.core.settings import NoSettings, setting
 
 OF_RELATIONS = ("jsonl", "tsv", "summary", "html")
 """The formats that say nothing of a document without relations."""
@@ -37,14 +37,8 @@ def ddirel_formats() -> list[Format]:
         _readable("pubmed", "pubmed", "PubMed's XML"),
         _readable("medline", "medline", "PubMed's saved searches (MEDLINE format)"),
         _readable("pubtator", "pubtator", "PubTator: relations between concepts", writer="write", suffix=".pubtator"),
-        _readable("documents", "jsonl", "JSON Lines, a document a line", ColumnSettings, "write"),
+        _readable("documents", "documents", "JSON Lines, a document a line", ColumnSettings, "write"),
         _readable("table", "table", "CSV or TSV with named columns", ColumnSettings),
         _readable("text", "text", "Plain text", TextSettings),
-        Format("jsonl", "JSON Lines, a relation a line", write="ddirel.formats.relations:write_jsonl"),
-        Format("tsv", "A table, a relation a row", write="ddirel.formats.relations:write_tsv", suffix=".tsv"),
-        Format("summary", "A table, a row per pair of concepts and type", write="ddirel.formats.summary:write"),
-        Format(
-            "html", "A page that lists the pairs with their evidence", write="ddirel.formats.page:write", suffix=".html"
-        ),
         Format("semeval", "The submission format of SemEval-2013 task 9.2", write="ddirel.formats.ddi:write_semeval"),
     ]

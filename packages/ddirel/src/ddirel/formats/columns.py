@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from ddirel.document import Document
+from ddirel.data.document import Document
+from ddirel.data.sentences import with_sentences
 from ddirel.formats.builtin import ColumnSettings
-from ddirel.sentences import with_sentences
 from ontoembed import InputError
 
 

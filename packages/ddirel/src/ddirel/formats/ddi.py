@@ -7,8 +7,8 @@ from typing import TextIO
 from xml.etree import ElementTree
 from xml.etree.ElementTree import SubElement
 
-from ddirel.document import Document, Mention, Sentence
-from ddirel.formats.annotations import Annotations, attempt, xml_safe
+from ddirel.data.annotations import Annotations, attempt, xml_safe
+from ddirel.data.document import Document, Mention, Sentence
 from ddirel.formats.file import Element, File
 from ontoembed import InputError
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from ontoembed import InputError
-from ontoembed.support.decoding import decoded, xml_root
-from ontoembed.support.unpacking import SUFFIXES, Archive, damage_reported, unpacked
+from ontoembed.io.decoding import decoded, xml_root
+from ontoembed.io.unpacking import SUFFIXES, Archive, damage_reported, unpacked
 
 HEAD_BYTES = 1 << 14
 Element = Any

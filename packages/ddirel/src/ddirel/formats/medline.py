@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from ddirel.document import Document
+from ddirel.data.document import Document
 from ddirel.formats.columns import joined
 from ddirel.formats.file import File
 

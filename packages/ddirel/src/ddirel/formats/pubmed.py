@@ -6,10 +6,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from ddirel.document import Document
+from ddirel.corpus.revisions import Ledger
+from ddirel.data.document import Document
 from ddirel.formats.columns import joined
 from ddirel.formats.file import Element, File
-from ddirel.formats.revisions import Ledger
 from ontoembed import InputError
 
 # A record's own PMID is the first in it. Later ones are those of comments and corrections.

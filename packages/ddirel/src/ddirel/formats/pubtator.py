@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from ddirel.document import Document, Entity, Mention
-from ddirel.formats.annotations import Annotations, attempt, concept_ids, one_line
+from ddirel.data.annotations import Annotations, attempt, concept_ids, one_line
+from ddirel.data.document import Document, Entity, Mention
+from ddirel.data.sentences import with_sentences
 from ddirel.formats.file import File
-from ddirel.sentences import with_sentences
 from ontoembed import InputError
 
 log = logging.getLogger(__name__)

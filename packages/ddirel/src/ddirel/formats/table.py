@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 
-from ddirel.document import Document
+from ddirel.data.document import Document
 from ddirel.formats.builtin import ColumnSettings
 from ddirel.formats.columns import choose_columns, joined, text_columns
 from ddirel.formats.file import File

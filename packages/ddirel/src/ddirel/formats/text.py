@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ddirel.document import Document
+from ddirel.data.document import Document
 from ddirel.formats.builtin import TextSettings
 from ddirel.formats.file import File
 

@@ -8,23 +8,23 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ddirel.document import Document
-from ddirel.extractor import check_use
-from ddirel.formats import shards as folders
+from ddirel.corpus import shards as folders
+from ddirel.corpus.reading import check_options, find_inputs, read_corpus, read_inputs
+from ddirel.corpus.writing import check_output, output_format, write_corpus
+from ddirel.data.document import Document
+from ddirel.data.provenance import code_digest
 from ddirel.formats.builtin import OF_RELATIONS
-from ddirel.formats.corpus import check_options, find_inputs, read_corpus, read_inputs
-from ddirel.formats.writing import check_output, output_format, write_corpus
-from ddirel.jobs.predictor import Predictor, Tally, model_digest, predicted
-from ddirel.jobs.resuming import claimed
+from ddirel.jobs.prediction_task import Predictor, Tally, model_digest, predicted
 from ddirel.jobs.settings import WorkerSettings
+from ddirel.jobs.shard_lock import claimed
 from ddirel.jobs.sharding import ShardMaker, plan
 from ddirel.jobs.workers import started
-from ddirel.provenance import code_digest
+from ddirel.pipeline.extractor import check_use
 from ddirel.settings import FORMAT, Hardware
 from ontoembed import InputError
-from ontoembed.support.atomic import StrPath, check_apart
-from ontoembed.support.progress import track
-from ontoembed.support.settings import build_settings, take_options
+from ontoembed.core.progress import track
+from ontoembed.core.settings import build_settings, take_options
+from ontoembed.io.atomic import StrPath, check_apart
 
 log = logging.getLogger(__name__)
 _CHOICES = ("min_probability", "type_map", "find_mentions")

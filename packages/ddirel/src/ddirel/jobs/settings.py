@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ontoembed.support.settings import setting
+from ontoembed.core.settings import setting
 
 
 @dataclass(frozen=True)

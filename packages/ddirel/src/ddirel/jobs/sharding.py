@@ -8,16 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ddirel.document import Document
-from ddirel.formats import revisions, shards
-from ddirel.formats.corpus import ledger_of, read_inputs
-from ddirel.formats.inputs import Input
-from ddirel.formats.writing import FileNames, write_corpus
-from ddirel.jobs.predictor import Batch, Predictor, Tally, predicted
+from ddirel.corpus import revisions, shards
+from ddirel.corpus.discovery import Input
+from ddirel.corpus.reading import ledger_of, read_inputs
+from ddirel.corpus.writing import FileNames, write_corpus
+from ddirel.data.document import Document
+from ddirel.data.provenance import digest
+from ddirel.jobs.prediction_task import Batch, Predictor, Tally, predicted
 from ddirel.jobs.workers import Workers
-from ddirel.provenance import digest
 from ontoembed import InputError, OutputError
-from ontoembed.support.unpacking import SUFFIXES
+from ontoembed.io.unpacking import SUFFIXES
 
 SMALL_BYTES = 1 << 16
 GATHERED_BYTES = 1 << 20

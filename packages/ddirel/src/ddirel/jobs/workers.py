@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ddirel.jobs.cluster import ray_pool
-from ddirel.jobs.inside import Outcome, pack, work
 from ddirel.jobs.pools import Pool, process_pool
 from ddirel.jobs.settings import WorkerSettings
+from ddirel.jobs.worker import Outcome, pack, work
 from ontoembed import ResourceError
 
 log = logging.getLogger(__name__)

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from ddirel import hooks
-from ddirel.candidates import Floats, Ints
-from ddirel.document import Mention
+from ddirel.data.document import Mention
 from ddirel.knowledge.builtin import DEFAULT_SOURCE
 from ddirel.knowledge.protocol import Source
-from ontoembed.support.atomic import StrPath
-from ontoembed.support.registry import resolve
+from ontoembed.core.arrays import Floats, Ints
+from ontoembed.core.registry import resolve
+from ontoembed.io.atomic import StrPath
 
 _FLAGS = 3
 

@@ -13,12 +13,12 @@ import click
 import numpy as np
 
 import ontoembed
-from ddirel.candidates import Floats
-from ddirel.document import Mention
-from ddirel.provenance import code_digest, digest, files_digest
+from ddirel.data.document import Mention
+from ddirel.data.provenance import code_digest, digest, files_digest
 from ontoembed import Embedding, InputError, Ontology, OutputError, SettingError
-from ontoembed.support.downloads import cache_folder
-from ontoembed.support.settings import kind_of, names_of
+from ontoembed.core.arrays import Floats
+from ontoembed.core.settings import kind_of, names_of
+from ontoembed.io.downloads import cache_folder
 
 log = logging.getLogger(__name__)
 _LOWEST_LINK_SCORE = 0.5

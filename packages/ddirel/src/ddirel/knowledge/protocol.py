@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from ddirel.candidates import Floats
-from ddirel.document import Mention
+from ddirel.data.document import Mention
+from ontoembed.core.arrays import Floats
 
 
 class Source(Protocol):

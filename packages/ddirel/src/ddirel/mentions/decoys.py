@@ -13,7 +13,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from ddirel.document import Document, Span
+from ddirel.data.document import Document, Span
 
 _WORD = re.compile(r"\b[^\W\d_]{4,}\b")
 _SHARE = 0.08

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ddirel.candidates import Floats, Ints
-from ddirel.document import Document, Mention
+from ddirel.data.document import Document, Mention
 from ddirel.knowledge.combined import Knowledge
-from ddirel.models.encoder import Tokenizer
+from ddirel.nn.encoder import Tokenizer
+from ontoembed.core.arrays import Floats, Ints
 
 SHAPES = 4
 _MARGIN = 16

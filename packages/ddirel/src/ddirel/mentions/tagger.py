@@ -10,17 +10,17 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ddirel.candidates import Floats, Ints
-from ddirel.document import Document, Mention
+from ddirel.data.document import Document, Mention
 from ddirel.mentions.decoys import Decoys
 from ddirel.mentions.pieces import SHAPES, Found, Passage, make_passages, spans_of, tags_of
 from ddirel.mentions.rules import settled
-from ddirel.models.batching import by_length, pad
-from ddirel.models.encoder import Encoder, load_head, parameter_groups, save_network
-from ddirel.models.hardware import make_ready, send
-from ddirel.models.loop import optimise, schedule
-from ddirel.models.protocol import Context, Task
-from ddirel.scoring import measures, mention_counts
+from ddirel.nn.batching import by_length, pad
+from ddirel.nn.encoder import Encoder, load_head, parameter_groups, save_network
+from ddirel.nn.hardware import make_ready, send
+from ddirel.nn.loop import optimise, schedule
+from ddirel.pairs.protocol import Context, Task
+from ddirel.pairs.scores import measures, mention_counts
+from ontoembed.core.arrays import Floats, Ints
 
 _LAYERS = 4
 _EPOCHS = 4

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ddirel.hooks import Model, hookimpl
-from ontoembed.support.settings import setting
+from ontoembed.core.settings import setting
 
 DEFAULT_MODEL = "onepass"
 DEFAULT_ENCODER = "intfloat/e5-small-v2"

@@ -3,7 +3,7 @@
 import random
 import re
 
-from ddirel.document import Document, Mention, Relation
+from ddirel.data.document import Document, Mention, Relation
 
 DRUGS = ["aspirin", "warfarin", "digoxin", "morphine", "heparin", "codeine", "ibuprofen", "atenolol"]
 SENTENCES: list[tuple[str, str | None, tuple[int, int] | None]] = [

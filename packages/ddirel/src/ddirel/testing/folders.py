@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from ontoembed.support.contracts import require
+from ontoembed.core.contracts import require
 
 # The starts of pickle protocols 2 to 5, and the header of a NumPy array of objects, which is pickled.
 _PICKLE = re.compile(rb"\x80[\x02\x03][^\x00]..[^\x00]|\x80[\x04\x05]\x95|\x93NUMPY.{,40}'\|O'", re.DOTALL)

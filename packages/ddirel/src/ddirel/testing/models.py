@@ -9,19 +9,20 @@ import numpy as np
 
 import ontoembed
 from ddirel import hooks
-from ddirel.candidates import Candidates, Floats, find_candidates
-from ddirel.decisions import held_out_f1
-from ddirel.document import Document
+from ddirel.data.document import Document
+from ddirel.data.schema import infer_schema
+from ddirel.data.sentences import with_sentences
 from ddirel.knowledge.combined import Knowledge
-from ddirel.models.protocol import Classifier, Context, Task
-from ddirel.preparation import linked
-from ddirel.schema import infer_schema
-from ddirel.sentences import with_sentences
+from ddirel.pairs.calibration import held_out_f1
+from ddirel.pairs.candidates import Candidates, find_candidates
+from ddirel.pairs.protocol import Classifier, Context, Task
+from ddirel.pipeline.preparation import linked
 from ddirel.testing.corpus import annotate, make_corpus
 from ddirel.testing.folders import saved_and_moved
-from ontoembed.support.contracts import require
-from ontoembed.support.registry import resolve
-from ontoembed.support.settings import build_settings
+from ontoembed.core.arrays import Floats
+from ontoembed.core.contracts import require
+from ontoembed.core.registry import resolve
+from ontoembed.core.settings import build_settings
 
 _AWKWARD = ("", "Only [aspirin].", "[aspirin][warfarin]", "[β-Blocker 😀] über\r\n[unheard-of] and [aspirin]")
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ddirel.document import Mention
+from ddirel.data.document import Mention
 from ddirel.knowledge.combined import Knowledge
 from ddirel.knowledge.protocol import Source
 from ddirel.testing.folders import saved_and_moved
 from ontoembed import SettingError
-from ontoembed.support.contracts import require
+from ontoembed.core.contracts import require
 
 
 def check_source(specification: str, names: Sequence[str]) -> None:

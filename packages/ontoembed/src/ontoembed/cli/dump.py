@@ -5,8 +5,8 @@ import click
 
 import ontoembed
 from ontoembed.cli import _shared
-from ontoembed.support import shell
-from ontoembed.support.options import SettingsCommand
+from ontoembed.io import shell
+from ontoembed.io.options import SettingsCommand
 
 
 @click.command(cls=SettingsCommand, settings=_shared.reader_settings)

@@ -7,8 +7,8 @@ import click
 
 import ontoembed
 from ontoembed.cli import _shared
+from ontoembed.core.errors import OutputError
 from ontoembed.embedding.folder import FORMAT
-from ontoembed.support.errors import OutputError
 
 log = logging.getLogger(__name__)
 

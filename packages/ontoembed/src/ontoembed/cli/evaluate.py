@@ -7,11 +7,11 @@ import click
 
 import ontoembed
 from ontoembed.cli import _shared
+from ontoembed.core.settings import names_of
+from ontoembed.io.atomic import check_writable
+from ontoembed.io.options import SettingsCommand
+from ontoembed.io.shell import output, print_table
 from ontoembed.methods.builtin import DEFAULT_METHOD
-from ontoembed.support.atomic import check_writable
-from ontoembed.support.options import SettingsCommand
-from ontoembed.support.settings import names_of
-from ontoembed.support.shell import output, print_table
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
 import click
 
 import ontoembed
-from ontoembed.support import shell
+from ontoembed.io import shell
 
 
 @click.command()

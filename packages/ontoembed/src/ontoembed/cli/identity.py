@@ -6,10 +6,10 @@ import click
 
 import ontoembed
 from ontoembed.cli import _shared
+from ontoembed.core.settings import build_settings, take_options
+from ontoembed.io.atomic import check_writable
+from ontoembed.io.options import SettingsCommand
 from ontoembed.methods.builtin import IdentitySettings
-from ontoembed.support.atomic import check_writable
-from ontoembed.support.options import SettingsCommand
-from ontoembed.support.settings import build_settings, take_options
 
 log = logging.getLogger(__name__)
 

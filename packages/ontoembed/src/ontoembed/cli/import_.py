@@ -7,7 +7,7 @@ import click
 import ontoembed
 from ontoembed.cli import _shared
 from ontoembed.embedding.folder import FORMAT
-from ontoembed.support.options import SettingsCommand
+from ontoembed.io.options import SettingsCommand
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ import click
 import ontoembed
 from ontoembed.cli import _shared
 from ontoembed.embedding.folder import FORMAT
-from ontoembed.support.options import SettingsCommand
-from ontoembed.support.shell import print_table
+from ontoembed.io.options import SettingsCommand
+from ontoembed.io.shell import print_table
 
 _SHOWN = 5
 

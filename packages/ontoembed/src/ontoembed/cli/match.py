@@ -6,8 +6,8 @@ import click
 import ontoembed
 from ontoembed.cli import _shared
 from ontoembed.embedding.folder import FORMAT
-from ontoembed.support import shell
-from ontoembed.support.options import SettingsCommand
+from ontoembed.io import shell
+from ontoembed.io.options import SettingsCommand
 
 if TYPE_CHECKING:
     from ontoembed.ontology.model import Ontology
@@ -44,10 +44,10 @@ def command(
     **options: Any,
 ) -> None:
     """Find an ontology's concepts in text files or standard input, and print JSON Lines."""
+    from ontoembed.io.input_file import Source
     from ontoembed.matching.inputs import check_text, open_text
     from ontoembed.matching.matcher import Matcher
     from ontoembed.matching.output import link_records, match_records
-    from ontoembed.readers.source import Source
 
     for name in texts:
         check_text(name)

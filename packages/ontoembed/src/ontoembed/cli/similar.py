@@ -4,7 +4,7 @@ import click
 
 import ontoembed
 from ontoembed.cli import _shared
-from ontoembed.support.shell import print_table
+from ontoembed.io.shell import print_table
 
 
 @click.command()

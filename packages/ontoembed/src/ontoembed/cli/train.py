@@ -9,8 +9,8 @@ import click
 import ontoembed
 from ontoembed.cli import _shared
 from ontoembed.embedding.folder import FORMAT
+from ontoembed.io.options import SettingsCommand
 from ontoembed.methods.builtin import DEFAULT_METHOD
-from ontoembed.support.options import SettingsCommand
 
 log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ontoembed import hooks
-from ontoembed.support.atomic import StrPath, atomic_file
-from ontoembed.support.errors import SettingError
-from ontoembed.support.registry import resolve
+from ontoembed.core.errors import SettingError
+from ontoembed.core.registry import resolve
+from ontoembed.io.atomic import StrPath, atomic_file
 
 if TYPE_CHECKING:
     from ontoembed.embedding.model import Embedding

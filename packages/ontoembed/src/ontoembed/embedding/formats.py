@@ -9,14 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from ontoembed.core.errors import OutputError
+from ontoembed.core.matrices import Dense
 from ontoembed.embedding.metrics import metric_named
 from ontoembed.embedding.model import Embedding
 from ontoembed.embedding.search import faiss_measure
 from ontoembed.identity import npz_parts
-from ontoembed.matrices import Dense
+from ontoembed.io.spreadsheets import as_text
 from ontoembed.ontology.columns import texts
-from ontoembed.support.errors import OutputError
-from ontoembed.support.spreadsheets import as_text
 
 _BLOCK_VALUES = 1 << 21
 MAX_DENSIFIED_VALUES = 1 << 28

@@ -8,15 +8,15 @@ import numpy as np
 import pyarrow.compute as pc
 from scipy import sparse
 
+from ontoembed.core.errors import Error, InputError
 from ontoembed.embedding.metrics import metric_named
 from ontoembed.embedding.model import Embedding
 from ontoembed.embedding.vector_files import read_vectors
+from ontoembed.io.atomic import StrPath
+from ontoembed.io.input_file import Source
 from ontoembed.ontology.columns import Indices, Texts, texts, to_numpy
 from ontoembed.ontology.ids import compact
 from ontoembed.ontology.model import Ontology
-from ontoembed.readers.source import Source
-from ontoembed.support.atomic import StrPath
-from ontoembed.support.errors import Error, InputError
 
 log = logging.getLogger(__name__)
 IMPORTED = "imported"

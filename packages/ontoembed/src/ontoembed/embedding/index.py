@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from ontoembed.core.errors import InputError, SettingError
+from ontoembed.core.matrices import Dense
 from ontoembed.embedding.metrics import Metric, Vectors, dense, metric_named
 from ontoembed.embedding.search import faiss_measure, nearest, prepared_blocks, suits_faiss
-from ontoembed.matrices import Dense
 from ontoembed.ontology.columns import Indices
-from ontoembed.support.errors import InputError, SettingError
 
 MAX_EXACT_PRODUCTS = 2 * 10**11
 """Queries x vectors x dimensions: a few seconds of exact search."""

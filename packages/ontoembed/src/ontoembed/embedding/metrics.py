@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from ontoembed.matrices import Dense, unit
+from ontoembed.core.errors import InputError, SettingError
+from ontoembed.core.matrices import Dense, unit
 from ontoembed.ontology.columns import Mask
-from ontoembed.support.errors import InputError, SettingError
 
 Vectors: TypeAlias = Dense | sparse.csr_array
 

@@ -10,19 +10,19 @@ import numpy as np
 from scipy import sparse
 
 from ontoembed import hooks
+from ontoembed.core.errors import InputError, SettingError
+from ontoembed.core.matrices import Dense
+from ontoembed.core.registry import resolve
 from ontoembed.embedding.exports import export
 from ontoembed.embedding.folder import FORMAT
 from ontoembed.embedding.metrics import Vectors, dense, metric_named
 from ontoembed.embedding.search import nearest
-from ontoembed.matrices import Dense
+from ontoembed.io.atomic import StrPath
+from ontoembed.io.tensors import Array, load_arrays, save_arrays
 from ontoembed.ontology import storage
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.lookup import find_concept, find_concepts
 from ontoembed.ontology.model import Ontology
-from ontoembed.support.atomic import StrPath
-from ontoembed.support.errors import InputError, SettingError
-from ontoembed.support.registry import resolve
-from ontoembed.support.tensors import Array, load_arrays, save_arrays
 
 if TYPE_CHECKING:
     import torch

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from ontoembed.core.matrices import Dense
 from ontoembed.embedding.metrics import Metric, Vectors, dense, metric_named
-from ontoembed.matrices import Dense
+from ontoembed.io.tensors import blocks
 from ontoembed.ontology.columns import Indices
-from ontoembed.support.tensors import blocks
 
 _BLOCK_VALUES = 1 << 23
 _RESIDENT_BYTES = 1 << 29

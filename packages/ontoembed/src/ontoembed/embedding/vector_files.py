@@ -10,10 +10,10 @@ from typing import IO
 import numpy as np
 from scipy import sparse
 
+from ontoembed.core.errors import InputError
+from ontoembed.core.matrices import Dense
 from ontoembed.embedding.metrics import Vectors
-from ontoembed.matrices import Dense
-from ontoembed.readers.source import Source
-from ontoembed.support.errors import InputError
+from ontoembed.io.input_file import Source
 
 _BLOCK_BYTES = 1 << 20
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")

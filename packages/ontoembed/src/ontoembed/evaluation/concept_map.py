@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
+from ontoembed.core.matrices import Dense
 from ontoembed.embedding.metrics import Vectors, metric_named
 from ontoembed.embedding.search import nearest
 from ontoembed.evaluation.split import Split
-from ontoembed.matrices import Dense
 from ontoembed.ontology.ancestors import ancestor_counts
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import Ontology

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from ontoembed.core.matrices import Dense
 from ontoembed.embedding.metrics import Vectors, metric_named
 from ontoembed.evaluation import paths
-from ontoembed.matrices import Dense
 from ontoembed.ontology.columns import Indices
 
 POOLS, POOL_SIZE = 10, 100

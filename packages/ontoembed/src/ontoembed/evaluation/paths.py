@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from ontoembed.matrices import Dense
+from ontoembed.core.matrices import Dense
 from ontoembed.ontology.columns import Indices
 
 _BITS = np.uint64(1) << np.arange(64, dtype=np.uint64)

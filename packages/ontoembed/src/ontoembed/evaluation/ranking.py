@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from ontoembed.core.matrices import Dense
 from ontoembed.embedding.metrics import Vectors, metric_named
 from ontoembed.evaluation.split import Split
-from ontoembed.matrices import Dense
 from ontoembed.ontology.ancestors import with_ancestors
 from ontoembed.ontology.columns import Indices
 

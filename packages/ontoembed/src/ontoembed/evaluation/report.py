@@ -6,8 +6,8 @@ from string import Template
 
 from ontoembed.evaluation.concept_map import branches
 from ontoembed.evaluation.results import Evaluation
+from ontoembed.io.atomic import StrPath, atomic_file
 from ontoembed.ontology.columns import Indices
-from ontoembed.support.atomic import StrPath, atomic_file
 
 GRID = 9999
 

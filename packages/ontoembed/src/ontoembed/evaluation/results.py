@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
-from ontoembed.matrices import Dense
+from ontoembed.core.matrices import Dense
 from ontoembed.ontology.model import Ontology
 
 BASELINE = "popularity"

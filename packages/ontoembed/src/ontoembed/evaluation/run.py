@@ -9,25 +9,25 @@ from typing import Any
 import numpy as np
 
 from ontoembed import hooks
+from ontoembed.core.errors import InputError, SettingError
+from ontoembed.core.registry import resolve
+from ontoembed.core.settings import build_settings, names_of
 from ontoembed.embedding.importing import import_vectors
 from ontoembed.embedding.model import Embedding, load
 from ontoembed.embedding.search import gathered
 from ontoembed.evaluation.concept_map import layout, mapped_rows
-from ontoembed.evaluation.exam import Exam, rows_in
+from ontoembed.evaluation.questions import Exam, rows_in
 from ontoembed.evaluation.report import write_report
 from ontoembed.evaluation.results import BASELINE, Evaluation, Result
 from ontoembed.evaluation.split import Split, hold_out
 from ontoembed.evaluation.split_files import read_split
+from ontoembed.io.atomic import StrPath, check_writable
 from ontoembed.methods.builtin import DEFAULT_METHOD
 from ontoembed.methods.training import train
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.lookup import find_concepts
 from ontoembed.ontology.model import Ontology
 from ontoembed.readers.loading import load_ontology
-from ontoembed.support.atomic import StrPath, check_writable
-from ontoembed.support.errors import InputError, SettingError
-from ontoembed.support.registry import resolve
-from ontoembed.support.settings import build_settings, names_of
 
 log = logging.getLogger(__name__)
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from ontoembed.core.errors import InputError, OutputError
 from ontoembed.evaluation.split import Split
+from ontoembed.io.atomic import StrPath, atomic_folder
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import IS_A, SCOPES, Ontology
-from ontoembed.support.atomic import StrPath, atomic_folder
-from ontoembed.support.errors import InputError, OutputError
 
 _IN_QUOTES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\n"}
 _QUOTED = str.maketrans(_IN_QUOTES)

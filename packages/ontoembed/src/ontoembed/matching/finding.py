@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from ontoembed.matching import abbreviations
 from ontoembed.matching.context import Context
-from ontoembed.matching.ignored import Ignored
+from ontoembed.matching.english import abbreviations
+from ontoembed.matching.english.spelling import plain
+from ontoembed.matching.index.ignored import Ignored
 from ontoembed.matching.lexicon import Lexicon, Sense
-from ontoembed.matching.spelling import plain
 
 _REMEMBERED_PHRASES = 200_000
 _REMEMBERED_ABBREVIATIONS = 250

@@ -1,7 +1,7 @@
 """Keeps symbols, brands and short synonyms from firing on ordinary words."""
 
-from ontoembed.matching.everyday import COMMON_WORDS, FUNCTION_WORDS, VAGUE_WORDS
-from ontoembed.matching.spelling import Phrase
+from ontoembed.matching.english.everyday_words import COMMON_WORDS, FUNCTION_WORDS, VAGUE_WORDS
+from ontoembed.matching.english.spelling import Phrase
 
 
 def is_symbol(phrase: Phrase) -> bool:

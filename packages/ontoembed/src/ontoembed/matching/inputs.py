@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import IO
 
-from ontoembed.readers.source import Source
-from ontoembed.support.decoding import decoded
-from ontoembed.support.errors import InputError
+from ontoembed.core.errors import InputError
+from ontoembed.io.decoding import decoded
+from ontoembed.io.input_file import Source
 
 
 def check_text(name: str) -> None:

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, utils
 
-from ontoembed.matching.everyday import SETTLED_ACRONYMS
+from ontoembed.matching.english.everyday_words import SETTLED_ACRONYMS
+from ontoembed.matching.english.spelling import Phrase, difference, parse
 from ontoembed.matching.guards import is_evident, is_symbol, may_change_case, same_case
-from ontoembed.matching.index import NameIndex
+from ontoembed.matching.index.name_index import NameIndex
 from ontoembed.matching.names import DERIVED, LABEL, SYNONYM, TAUGHT
-from ontoembed.matching.spelling import Phrase, difference, parse
 from ontoembed.ontology.model import Ontology
 
 SOURCE_SCORES = (1.0, 1.0, 0.98, 0.96, 0.95, 0.94)

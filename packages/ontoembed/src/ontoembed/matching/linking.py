@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from ontoembed.matching import abbreviations
-from ontoembed.matching.approximate import Speller
 from ontoembed.matching.context import Context
-from ontoembed.matching.index import LONGEST_NAME
+from ontoembed.matching.english import abbreviations
+from ontoembed.matching.english.spelling import parse
+from ontoembed.matching.english.variants import Variant, splits, variants
+from ontoembed.matching.index.approximate import Speller
+from ontoembed.matching.index.name_index import LONGEST_NAME
 from ontoembed.matching.lexicon import ANY_CONCEPT, Lexicon
-from ontoembed.matching.spelling import parse
-from ontoembed.matching.variants import Variant, splits, variants
 
 VARIANT, SPLIT, APPROXIMATE = 0.15, 0.05, 0.35
 """What each step away from the mention's own words takes off the score."""

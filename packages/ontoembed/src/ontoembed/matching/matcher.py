@@ -6,16 +6,16 @@ from itertools import groupby
 from operator import attrgetter
 from typing import IO
 
+from ontoembed.core.errors import InputError, SettingError
 from ontoembed.matching.context import Context
 from ontoembed.matching.finding import Finder, Match
-from ontoembed.matching.index import NameIndex
+from ontoembed.matching.index.name_index import NameIndex
 from ontoembed.matching.lexicon import Lexicon
 from ontoembed.matching.linking import Candidate, Linker
 from ontoembed.matching.names import collect_names
 from ontoembed.matching.streaming import WINDOW, Matched, match_pieces, pieces_of_lines, pieces_of_texts
-from ontoembed.matching.teaching import NameTable, Strings, allowed_concepts, named_concepts
+from ontoembed.matching.user_names import NameTable, Strings, allowed_concepts, named_concepts
 from ontoembed.ontology.model import Ontology
-from ontoembed.support.errors import InputError, SettingError
 
 
 class Matcher:

@@ -7,17 +7,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ontoembed.matching import wording
+from ontoembed.matching.english import word_lists
 from ontoembed.ontology.columns import TEXT, Indices, Mask, Texts, texts, to_numpy
+from ontoembed.ontology.id_labels import spoken_ids
 from ontoembed.ontology.model import Ontology
-from ontoembed.ontology.spoken import spoken_ids
 
 TAUGHT, LABEL, SYNONYM = 0, 1, 2
 """Where a name comes from. A synonym's source is `SYNONYM` plus its scope."""
 DERIVED = 6
 """Added to the source of a name that one of the `_RULES` made."""
 
-_SALT = "|".join(sorted(wording.SALT_ENDINGS))
+_SALT = "|".join(sorted(word_lists.SALT_ENDINGS))
 _AGENT = " (?:agent|drug)s?"
 _RULES = [
     (r"(.*(?:ic|ive|ant|al|ory|oid))", _AGENT, [r"\1s"]),  # contraceptive drug: contraceptives

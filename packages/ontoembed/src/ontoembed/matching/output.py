@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import islice
 from typing import IO
 
-from ontoembed.matching.index import LONGEST_NAME
+from ontoembed.core.errors import InputError
+from ontoembed.matching.index.name_index import LONGEST_NAME
 from ontoembed.matching.matcher import Matcher
 from ontoembed.matching.streaming import Matched
-from ontoembed.support.errors import InputError
 
 _MENTIONS_AT_ONCE = 1000
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
 from ontoembed.matching.finding import Finder, Glossary, Match
-from ontoembed.matching.index import LONGEST_NAME
+from ontoembed.matching.index.name_index import LONGEST_NAME
 
 WINDOW = 1 << 17
 """In code points."""

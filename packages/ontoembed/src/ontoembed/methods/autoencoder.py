@@ -10,14 +10,14 @@ import torch
 from scipy import sparse
 from torch.nn.functional import gelu
 
+from ontoembed.core.devices import choose_device
+from ontoembed.core.matrices import Dense, scaled_rows
 from ontoembed.embedding.model import Embedding
 from ontoembed.identity import identity_matrix
-from ontoembed.matrices import Dense, scaled_rows
 from ontoembed.methods.builtin import AutoencoderSettings
 from ontoembed.methods.identity_sets import IdentitySets, SampledSoftmax
 from ontoembed.methods.tables import RowAdagrad, product, random_table
 from ontoembed.ontology.model import Ontology
-from ontoembed.support.devices import choose_device
 
 TABLE_RATE, LAYER_RATE = 0.3, 0.05
 _BLOCK_ROWS = 8192

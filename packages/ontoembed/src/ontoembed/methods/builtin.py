@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from ontoembed.core.settings import setting
 from ontoembed.hooks import Method, hookimpl
-from ontoembed.support.settings import setting
 
 DEFAULT_METHOD = "text-graph"
 MAX_DIM = 4096

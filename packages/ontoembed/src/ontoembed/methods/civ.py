@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+from ontoembed.core.matrices import Dense
 from ontoembed.embedding.model import Embedding
 from ontoembed.identity import identity_matrix
-from ontoembed.matrices import Dense
 from ontoembed.methods.builtin import CivSettings
 from ontoembed.methods.neighbours import fill_from_neighbours
 from ontoembed.ontology.model import Ontology

@@ -10,6 +10,8 @@ import numpy as np
 from gensim.models import Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 
+from ontoembed.core.errors import InputError, SettingError
+from ontoembed.core.progress import progress
 from ontoembed.embedding.model import Embedding
 from ontoembed.matching.inputs import check_text, open_text
 from ontoembed.matching.matcher import Matcher
@@ -17,8 +19,6 @@ from ontoembed.matching.streaming import Matched
 from ontoembed.methods.builtin import CorpusSettings
 from ontoembed.methods.neighbours import fill_from_neighbours
 from ontoembed.ontology.model import Ontology
-from ontoembed.support.errors import InputError, SettingError
-from ontoembed.support.progress import progress
 
 log = logging.getLogger(__name__)
 _WORD = re.compile(r"[^\W\d_]\w*")

@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from scipy import sparse
 
-from ontoembed.matrices import Dense, row_of_entries, scaled_rows
+from ontoembed.core.errors import InputError
+from ontoembed.core.matrices import Dense, row_of_entries, scaled_rows
+from ontoembed.core.progress import progress
 from ontoembed.methods.neighbours import fill_from_neighbours
 from ontoembed.methods.tables import RowAdagrad, product, random_table
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import Ontology
-from ontoembed.support.errors import InputError
-from ontoembed.support.progress import progress
 
 BATCH = 128
 SAMPLED = 256

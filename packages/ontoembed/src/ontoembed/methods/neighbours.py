@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontoembed.matrices import Dense, scaled_rows
+from ontoembed.core.matrices import Dense, scaled_rows
 from ontoembed.ontology.columns import Mask
 from ontoembed.ontology.model import Ontology
 

@@ -4,14 +4,14 @@ import numpy as np
 import torch
 from scipy import sparse
 
+from ontoembed.core.devices import choose_device
+from ontoembed.core.matrices import Dense
 from ontoembed.embedding.model import Embedding
 from ontoembed.identity import identity_matrix
-from ontoembed.matrices import Dense
 from ontoembed.methods.builtin import OlivSettings
 from ontoembed.methods.identity_sets import IdentitySets, SampledSoftmax
 from ontoembed.methods.tables import RowAdagrad
 from ontoembed.ontology.model import Ontology
-from ontoembed.support.devices import choose_device
 
 LEARNING_RATE = 1.0
 

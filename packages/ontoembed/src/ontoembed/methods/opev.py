@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from ontoembed.core.matrices import Dense, row_of_entries, scaled_rows
 from ontoembed.embedding.model import Embedding
-from ontoembed.matrices import Dense, row_of_entries, scaled_rows
 from ontoembed.methods.builtin import OpevSettings
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import IS_A, Ontology

@@ -7,15 +7,15 @@ import numpy as np
 from scipy import sparse
 
 from ontoembed import hooks
+from ontoembed.core.errors import Error, SettingError
+from ontoembed.core.registry import resolve
+from ontoembed.core.settings import build_settings, names_of
 from ontoembed.embedding.model import Embedding
+from ontoembed.io.folders import library_versions
 from ontoembed.methods.builtin import DEFAULT_METHOD
 from ontoembed.ontology.model import Ontology
 from ontoembed.readers.builtin import reader_settings
 from ontoembed.readers.loading import load_ontology
-from ontoembed.support.errors import Error, SettingError
-from ontoembed.support.folders import library_versions
-from ontoembed.support.registry import resolve
-from ontoembed.support.settings import build_settings, names_of
 
 
 def train(ontology: Any, method: str = DEFAULT_METHOD, **options: Any) -> Embedding:

@@ -7,12 +7,12 @@ from weakref import WeakKeyDictionary, proxy
 import numpy as np
 import pyarrow.compute as pc
 
+from ontoembed.core.errors import NotFoundError
+from ontoembed.ontology.column_search import Searched
 from ontoembed.ontology.columns import Indices, Texts, texts, to_numpy
+from ontoembed.ontology.id_labels import spoken_ids
 from ontoembed.ontology.ids import last_parts
 from ontoembed.ontology.model import Ontology
-from ontoembed.ontology.searching import Searched
-from ontoembed.ontology.spoken import spoken_ids
-from ontoembed.support.errors import NotFoundError
 
 SHOWN = 5
 

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from ontoembed.core.errors import NotFoundError
+from ontoembed.ontology.column_search import Searched
 from ontoembed.ontology.columns import TEXT, Indices, Texts, positions, texts, to_numpy
 from ontoembed.ontology.ids import as_typed, compact
-from ontoembed.ontology.searching import Searched
-from ontoembed.support.errors import NotFoundError
 
 IS_A = "is_a"
 SCOPES = ("EXACT", "NARROW", "BROAD", "RELATED")

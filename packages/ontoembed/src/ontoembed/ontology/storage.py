@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from ontoembed.io.tensors import Array
 from ontoembed.ontology.columns import TEXT, Texts, texts, to_numpy
 from ontoembed.ontology.model import ATTACHED, Ontology
-from ontoembed.support.tensors import Array
 
 _TABLES = ("concepts", *ATTACHED)
 

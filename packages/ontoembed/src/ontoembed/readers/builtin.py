@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from ontoembed.core.settings import setting
 from ontoembed.hooks import Reader, hookimpl, readers
-from ontoembed.readers.source import Source
-from ontoembed.support.settings import setting
+from ontoembed.io.input_file import Source
 
 SSSOM_COLUMNS = ("subject_id", "predicate_id", "object_id")
 EDGE_COLUMNS = (

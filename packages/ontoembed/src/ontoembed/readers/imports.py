@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
-from ontoembed.support.errors import InputError
+from ontoembed.core.errors import InputError
 
 CATALOG = "catalog-v001.xml"
 _SUFFIXES = ("", ".gz", ".owl", ".ttl", ".rdf", ".obo", ".owx", ".ofn", ".omn")

@@ -9,16 +9,16 @@ from typing import Any
 import pyarrow as pa
 
 from ontoembed import hooks
+from ontoembed.core.errors import InputError, SettingError
+from ontoembed.core.registry import resolve
+from ontoembed.core.settings import build_settings, names_of, take_options
+from ontoembed.io.input_file import Source
 from ontoembed.ontology.build import build
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.model import Ontology
 from ontoembed.readers.builtin import LoadSettings
 from ontoembed.readers.imports import Imports
-from ontoembed.readers.locating import located
-from ontoembed.readers.source import Source
-from ontoembed.support.errors import InputError, SettingError
-from ontoembed.support.registry import resolve
-from ontoembed.support.settings import build_settings, names_of, take_options
+from ontoembed.readers.input_paths import located
 
 log = logging.getLogger(__name__)
 WARNINGS_SHOWN = 5

@@ -6,11 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ontoembed.core.errors import InputError
+from ontoembed.io.input_file import Source
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.model import IS_A, SCOPES
 from ontoembed.readers import obo
-from ontoembed.readers.source import Source
-from ontoembed.support.errors import InputError
 
 _OBO_TEXT = re.compile(r'"((?:[^"\\]|\\.)*)"\s*(\w*)\s*([^\s\[]*)')
 

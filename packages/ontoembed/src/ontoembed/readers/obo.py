@@ -10,15 +10,15 @@ from typing import IO
 import numpy as np
 import pyarrow.compute as pc
 
+from ontoembed.core.errors import InputError
+from ontoembed.io.input_file import Source
 from ontoembed.ontology.columns import Indices, texts, to_numpy
 from ontoembed.ontology.descriptions import STRUCTURE_KINDS, STRUCTURES
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.ids import compact
 from ontoembed.ontology.model import IS_A, SCOPES
-from ontoembed.readers.endings import Ending
-from ontoembed.readers.source import Source
 from ontoembed.readers.stanzas import HEADER, INSTANCE, TERM, TYPEDEF, Stanzas, bare, cut, first_word
-from ontoembed.support.errors import InputError
+from ontoembed.readers.truncation import Ending
 
 BLOCK_CHARACTERS = 1 << 20
 MAX_STANZA_CHARACTERS = 1 << 26

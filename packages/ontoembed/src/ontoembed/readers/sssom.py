@@ -2,9 +2,9 @@
 
 import re
 
+from ontoembed.io.input_file import Source
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.builtin import SSSOM_COLUMNS, SssomSettings
-from ontoembed.readers.source import Source
 
 _PREFIX = re.compile(r"""^"?#\s+([\w.-]+):\s+['"]*(\w+://[^\s'",;]+)""", re.MULTILINE)
 _EXACT = re.compile(r"(?i)[:#](exactMatch|equivalentClass|sameAs)$")

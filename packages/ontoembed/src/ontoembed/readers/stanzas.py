@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ontoembed.core.errors import InputError
 from ontoembed.ontology.columns import Indices, Mask, Texts, changed_where, texts, to_numpy
 from ontoembed.ontology.draft import Draft
-from ontoembed.support.errors import InputError
 
 HEADER, TERM, TYPEDEF, INSTANCE = "header", "[term]", "[typedef]", "[instance]"
 # While a block is split up, each escaped delimiter is hidden as a control character.

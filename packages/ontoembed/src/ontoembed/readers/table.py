@@ -1,10 +1,10 @@
 """A plain table of edges, in CSV or TSV. Every cell is text, so `007` and `NA` are ids like any other."""
 
+from ontoembed.io.input_file import Source
+from ontoembed.io.tables import find_header
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.model import IS_A
 from ontoembed.readers.builtin import EDGE_COLUMNS
-from ontoembed.readers.delimited import find_header
-from ontoembed.readers.source import Source
 
 _RELATION = "relation|predicate|predicate_id|relationship|relation_type|relationship_type|edge_type|property|rel|pred"
 _LABEL = "child_label|child_name|subject_label|subject_name|source_label|source_name|preferred_label|name"

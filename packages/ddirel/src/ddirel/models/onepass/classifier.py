@@ -8,17 +8,18 @@ from typing import Self
 import numpy as np
 import torch
 
-from ddirel.candidates import Candidates, Floats
-from ddirel.decisions import held_out_f1
-from ddirel.models.batching import by_length
 from ddirel.models.builtin import OnePassSettings
-from ddirel.models.encoder import Encoder, load_head, parameter_groups, save_network
-from ddirel.models.hardware import make_ready
-from ddirel.models.loop import optimise, schedule
 from ddirel.models.onepass.network import Network
 from ddirel.models.onepass.objective import Example, loss, sample
 from ddirel.models.onepass.windows import Window, make_windows
-from ddirel.models.protocol import Context, Task
+from ddirel.nn.batching import by_length
+from ddirel.nn.encoder import Encoder, load_head, parameter_groups, save_network
+from ddirel.nn.hardware import make_ready
+from ddirel.nn.loop import optimise, schedule
+from ddirel.pairs.calibration import held_out_f1
+from ddirel.pairs.candidates import Candidates
+from ddirel.pairs.protocol import Context, Task
+from ontoembed.core.arrays import Floats
 
 _EPOCHS = 5
 _PREDICTION_TOKENS = 1024

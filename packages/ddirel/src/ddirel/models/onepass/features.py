@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ddirel.candidates import Ints
-from ddirel.document import Mention
-from ddirel.schema import Schema
+from ddirel.data.document import Mention
+from ddirel.data.schema import Schema
+from ontoembed.core.arrays import Ints
 
 _STEPS = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128])
 VALUES = len(_STEPS) + 1

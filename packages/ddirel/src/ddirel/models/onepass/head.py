@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ddirel.candidates import Ints
-from ddirel.models.dropout import Dropout
-from ddirel.models.hardware import send
 from ddirel.models.onepass.features import VALUES
+from ddirel.nn.dropout import Dropout
+from ddirel.nn.hardware import send
+from ontoembed.core.arrays import Ints
 
 _WIDTH = 192
 _READINGS = 2

@@ -7,16 +7,16 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ddirel.candidates import Floats
-from ddirel.models.batching import pad
 from ddirel.models.builtin import OnePassSettings
-from ddirel.models.dropout import Dropout
-from ddirel.models.encoder import Encoder
-from ddirel.models.hardware import send
 from ddirel.models.onepass.features import pair_feature_count
 from ddirel.models.onepass.head import PairHead, Pairs
 from ddirel.models.onepass.windows import Window
-from ddirel.models.protocol import Context
+from ddirel.nn.batching import pad
+from ddirel.nn.dropout import Dropout
+from ddirel.nn.encoder import Encoder
+from ddirel.nn.hardware import send
+from ddirel.pairs.protocol import Context
+from ontoembed.core.arrays import Floats
 
 _WORD_DROPOUT = 0.05
 _KNOWLEDGE_DROPOUT = 0.3

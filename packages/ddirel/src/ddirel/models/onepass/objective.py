@@ -7,9 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ddirel.candidates import Candidates, Floats, Ints
-from ddirel.models.hardware import send
 from ddirel.models.onepass.windows import Window
+from ddirel.nn.hardware import send
+from ddirel.pairs.candidates import Candidates
+from ontoembed.core.arrays import Floats, Ints
 
 # Limits on one example, which bound the memory of a step whatever the document.
 _DECISIONS_OF_A_KIND = 48

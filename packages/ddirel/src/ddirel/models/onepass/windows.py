@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from tokenizers import Encoding
 
-from ddirel.candidates import Candidates, Ints
-from ddirel.models.encoder import Tokenizer
+from ddirel.data.sentences import sentence_numbers
 from ddirel.models.onepass.features import entity_features, mention_features, pair_features
-from ddirel.sentences import sentence_numbers
+from ddirel.nn.encoder import Tokenizer
+from ddirel.pairs.candidates import Candidates
+from ontoembed.core.arrays import Ints
 
 
 @dataclass(frozen=True, eq=False)

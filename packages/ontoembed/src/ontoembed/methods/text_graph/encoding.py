@@ -7,15 +7,15 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from ontoembed.core.errors import SettingError
+from ontoembed.core.matrices import Dense, scaled_rows, unit
 from ontoembed.embedding.model import Embedding, NewConcept
 from ontoembed.embedding.search import nearest
-from ontoembed.matrices import Dense, scaled_rows, unit
 from ontoembed.methods.text_graph import geometry
 from ontoembed.methods.text_graph.features import Vocabulary
 from ontoembed.ontology.columns import texts
 from ontoembed.ontology.lookup import find_concepts
 from ontoembed.ontology.model import Ontology
-from ontoembed.support.errors import SettingError
 
 PARENTS = 0.6
 """The weight of the parents' direction, beside text at 1."""

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ontoembed.matrices import Dense, row_of_entries, scaled_rows
+from ontoembed.core.matrices import Dense, row_of_entries, scaled_rows
 from ontoembed.methods.text_graph.tokens import BUCKET_BITS, Tokens
 from ontoembed.ontology.columns import Indices, Texts, changed_where, texts, to_numpy
+from ontoembed.ontology.id_labels import in_words
 from ontoembed.ontology.model import Ontology
-from ontoembed.ontology.spoken import in_words
 
 WEIGHTS = {
     ("label", "trigrams"): 0.8,

@@ -7,8 +7,11 @@ import torch
 from scipy import sparse
 from torch.nn.functional import normalize
 
+from ontoembed.core.devices import choose_device
+from ontoembed.core.errors import InputError
+from ontoembed.core.matrices import scaled_rows
 from ontoembed.embedding.model import Embedding
-from ontoembed.matrices import scaled_rows
+from ontoembed.io.tensors import Array
 from ontoembed.methods.builtin import TextGraphSettings
 from ontoembed.methods.tables import product, random_table
 from ontoembed.methods.text_graph import geometry, landmarks, links
@@ -16,9 +19,6 @@ from ontoembed.methods.text_graph.features import Vocabulary, text_features
 from ontoembed.methods.text_graph.inputs import Inputs
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import Ontology
-from ontoembed.support.devices import choose_device
-from ontoembed.support.errors import InputError
-from ontoembed.support.tensors import Array
 
 OWN = 0.85
 """The weight of a concept's own vector in its direction, beside text at 1."""

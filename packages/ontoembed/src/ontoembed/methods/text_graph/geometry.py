@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontoembed.matrices import Dense, unit
+from ontoembed.core.matrices import Dense, unit
 
 PLACE_SHARE = 0.11
 """Of the dimensions."""

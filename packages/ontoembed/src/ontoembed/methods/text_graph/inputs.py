@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from ontoembed.matrices import Dense, scaled_rows, strongest
+from ontoembed.core.matrices import Dense, scaled_rows, strongest
 from ontoembed.methods.text_graph.recipe import recipe_for
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import Ontology

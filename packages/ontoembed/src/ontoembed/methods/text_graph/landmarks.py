@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from ontoembed.matrices import Dense
+from ontoembed.core.matrices import Dense
 from ontoembed.ontology.columns import Indices
 
 LANDMARKS = 512

@@ -4,11 +4,11 @@ import numpy as np
 import torch
 from torch.nn.functional import normalize
 
-from ontoembed.matrices import row_of_entries
+from ontoembed.core.matrices import row_of_entries
+from ontoembed.core.progress import track
 from ontoembed.methods.tables import RowAdagrad, product, random_table
 from ontoembed.methods.text_graph.inputs import Inputs
 from ontoembed.ontology.columns import Indices
-from ontoembed.support.progress import track
 
 DAMPING = 1.0
 OWN = 0.7

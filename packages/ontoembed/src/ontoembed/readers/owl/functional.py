@@ -1,10 +1,10 @@
 """OWL's functional syntax to axioms."""
 
+from ontoembed.io.input_file import Source
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.owl.axioms import Axioms
 from ontoembed.readers.owl.tokens import Tokens
 from ontoembed.readers.owl.vocabulary import MAX_DEPTH, OWL, Node
-from ontoembed.readers.source import Source
 
 
 def read(source: Source, draft: Draft, _settings: object) -> None:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from ontoembed.io.input_file import Source
 from ontoembed.ontology.draft import Draft
-from ontoembed.readers.endings import Ending
 from ontoembed.readers.owl.axioms import Axioms
 from ontoembed.readers.owl.tokens import Tokens
 from ontoembed.readers.owl.vocabulary import MAX_DEPTH, OWL, XSD, Node, default_base
-from ontoembed.readers.source import Source
+from ontoembed.readers.truncation import Ending
 
 _ENTITIES = ("Class:", "ObjectProperty:", "DataProperty:", "AnnotationProperty:", "Individual:", "Datatype:")
 _LISTS = ("EquivalentClasses:", "DisjointClasses:", "EquivalentProperties:", "DisjointProperties:")

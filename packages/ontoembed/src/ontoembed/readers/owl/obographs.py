@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from ontoembed.core.errors import InputError
+from ontoembed.io.input_file import Source
 from ontoembed.ontology.draft import Draft
-from ontoembed.readers.documents import load_json
+from ontoembed.readers.json_files import load_json
 from ontoembed.readers.owl.axioms import Axioms
 from ontoembed.readers.owl.vocabulary import LINK, OBO, OBO_IN_OWL, OWL, RDFS, TYPE
-from ontoembed.readers.source import Source
-from ontoembed.support.errors import InputError
 
 _KINDS = {"CLASS": "Class", "PROPERTY": "ObjectProperty", "INDIVIDUAL": "NamedIndividual"}
 _AXIOMS = {"is_a": "SubClassOf", "subPropertyOf": "SubObjectPropertyOf", "inverseOf": "InverseObjectProperties"}

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from ontoembed.core.errors import InputError
+from ontoembed.io.input_file import Source
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.owl.axioms import Axioms
 from ontoembed.readers.owl.vocabulary import OWL, PREFIXES, default_base
 from ontoembed.readers.owl.xmlstream import XML, batches, resolved
-from ontoembed.readers.source import Source
-from ontoembed.support.errors import InputError
 
 _ENTITIES = {"Class", "ObjectProperty", "DataProperty", "AnnotationProperty", "NamedIndividual", "Datatype"}
 

@@ -7,12 +7,12 @@ from typing import IO, cast
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
+from ontoembed.core.errors import InputError
+from ontoembed.io.input_file import Source
 from ontoembed.ontology.draft import Draft
-from ontoembed.readers.documents import load_json
+from ontoembed.readers.json_files import load_json
 from ontoembed.readers.owl.triples import Triples
 from ontoembed.readers.owl.vocabulary import LINK, MAX_DEPTH, PREFIXES, default_base
-from ontoembed.readers.source import Source
-from ontoembed.support.errors import InputError
 
 _QUAD = re.compile(r'^(<\S*>|_:\S+) <\S*> (<\S*>|_:\S+|".*"\S*) (<\S*>|_:\S+) \.\s*$', re.MULTILINE)
 _TOLERATED = re.compile(r"line \d.*?(should end with a '\]'|prefix (owl|rdf|rdfs|xsd): has not been declared)")

@@ -9,12 +9,12 @@ from typing import Any
 
 from lxml import etree
 
+from ontoembed.io.input_file import Source
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.owl.annotations import Add
 from ontoembed.readers.owl.triples import Triples
 from ontoembed.readers.owl.vocabulary import LINK, OBO_IN_OWL, OWL, RDF, TYPE, default_base
 from ontoembed.readers.owl.xmlstream import XML, batches, resolved
-from ontoembed.readers.source import Source
 
 _RESOURCE, _DATATYPE, _ABOUT = (f"{{{RDF}}}{name}" for name in ("resource", "datatype", "about"))
 _LANG, _BASE, _DESCRIPTION = f"{XML}lang", f"{XML}base", f"{{{RDF}}}Description"

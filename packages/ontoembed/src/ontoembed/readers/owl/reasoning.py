@@ -8,6 +8,7 @@ from itertools import combinations, count
 from typing import Any
 from urllib.parse import quote, unquote
 
+from ontoembed.core.errors import InputError, ResourceError
 from ontoembed.ontology.columns import texts
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.ids import compact
@@ -15,7 +16,6 @@ from ontoembed.ontology.model import IS_A
 from ontoembed.ontology.relations import unified
 from ontoembed.readers.owl import vocabulary as v
 from ontoembed.readers.owl.vocabulary import OWL, RDF, Node
-from ontoembed.support.errors import InputError, ResourceError
 
 log = logging.getLogger(__name__)
 _OWN = "http://ontoembed.invalid/"  # ids need not be IRIs, so each goes to the reasoner under this one

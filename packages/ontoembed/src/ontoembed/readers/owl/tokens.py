@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from ontoembed.core.errors import InputError
+from ontoembed.io.input_file import Source
 from ontoembed.readers.owl.vocabulary import PREFIXES
-from ontoembed.readers.source import Source
-from ontoembed.support.errors import InputError
 
 BLOCK_CHARACTERS = 1 << 18
 MAX_TOKEN_CHARACTERS = 1 << 24

@@ -7,13 +7,13 @@ from typing import Any
 
 import pyarrow.compute as pc
 
+from ontoembed.core.errors import InputError
 from ontoembed.ontology.columns import texts
 from ontoembed.ontology.draft import Draft, Rows
 from ontoembed.readers.owl import vocabulary as v
 from ontoembed.readers.owl.annotations import Add
 from ontoembed.readers.owl.axioms import SYNONYM_TYPE, Axioms
 from ontoembed.readers.owl.vocabulary import LINK, OWL, RDF
-from ontoembed.support.errors import InputError
 
 _ON_PROPERTY, _INVERSE = f"{OWL}onProperty", f"{OWL}inverseOf"
 _PARTS = {

@@ -7,8 +7,8 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
-from ontoembed.readers.source import Source
-from ontoembed.support.errors import InputError
+from ontoembed.core.errors import InputError
+from ontoembed.io.input_file import Source
 
 XML = "{http://www.w3.org/XML/1998/namespace}"
 _CHUNK_BYTES = 1 << 17  # the tree of one chunk stays in the processor's cache

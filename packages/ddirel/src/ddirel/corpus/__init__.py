@@ -1,0 +1,1 @@
+"""Many files as one corpus: finding, reading, splitting and writing them."""

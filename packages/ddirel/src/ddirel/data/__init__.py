@@ -1,0 +1,1 @@
+"""The data model: documents, their sentences, and the schema of a task."""

@@ -1,0 +1,1 @@
+"""What the torch models share: the encoder, the training loop and the hardware."""

@@ -1,0 +1,1 @@
+"""Pairs of mentions: the candidates, the classifier's protocol, calibration and scores."""

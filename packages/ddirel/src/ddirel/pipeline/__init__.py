@@ -1,0 +1,1 @@
+"""From text to relations: the trained model, and how it is trained and evaluated."""

@@ -1,0 +1,1 @@
+"""What users get from predictions: tables, summaries and pages."""

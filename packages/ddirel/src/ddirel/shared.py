@@ -1,0 +1,6 @@
+"""What plugins need of the code that ddirel shares with ontoembed, so that they import ddirel alone."""
+
+from ontoembed.core.errors import Error, InputError, NotFoundError, OutputError, ResourceError, SettingError
+from ontoembed.core.settings import setting
+
+__all__ = ["Error", "InputError", "NotFoundError", "OutputError", "ResourceError", "SettingError", "setting"]

@@ -1,0 +1,1 @@
+"""What both packages and the plugins build on: errors, settings, the plugin registry and arrays."""

@@ -1,0 +1,1 @@
+"""Genes, diseases and patients, as sets of the terms that annotate them."""

@@ -1,0 +1,1 @@
+"""The word lists and rules that are particular to English."""

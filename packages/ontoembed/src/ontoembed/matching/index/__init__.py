@@ -1,0 +1,1 @@
+"""Looks names up quickly, exactly or approximately."""

@@ -1,1 +1,0 @@
-"""What both packages need: errors, plugins, settings, safe saving and the shell."""
