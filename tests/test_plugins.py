@@ -13,10 +13,10 @@ import ddirel
 import ontoembed
 
 FOLDERS = [path.parent for path in sorted(Path(__file__).resolve().parent.parent.glob("plugins/*/pyproject.toml"))]
-HOOK = """import {program}
+HOOK = """import dataclasses, {program}
 @{program}.hookimpl
 def {program}_{kind}s():
-    return [{program}.{Kind}({name!r}, "A summary", {code!r}, {program}.hooks.NoSettings)]
+    return [{program}.{Kind}({name!r}, "A summary", {code!r}, dataclasses.make_dataclass("Settings", []))]
 """
 
 
