@@ -6,6 +6,7 @@ from .data.document import Document as Document
 from .data.document import Entity as Entity
 from .data.document import Mention as Mention
 from .data.document import Relation as Relation
+from .data.document import Section as Section
 from .data.document import Sentence as Sentence
 from .data.schema import Schema as Schema
 from .experiments.experiment import experiment as experiment

@@ -7,6 +7,7 @@ import hashlib
 import itertools
 import re
 from dataclasses import dataclass, field
+from typing import Literal
 
 Span = tuple[int, int]
 """Start and exclusive end, in code points into the document's text."""
@@ -23,6 +24,15 @@ class Sentence:
 
 
 @dataclass(frozen=True, slots=True)
+class Section:
+    """A titled stretch of a document's text, such as "Drug interactions" in a label."""
+
+    title: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
 class Mention:
     """A place where the text names something. It has several spans if it is discontinuous."""
 
@@ -31,6 +41,11 @@ class Mention:
     type: str
     text: str
     concepts: tuple[str, ...] = field(default=(), compare=False)
+    labels: tuple[str, ...] = field(default=(), compare=False)
+    """The ontology's name for each of `concepts`; empty where no ontology knows them."""
+    implied: bool = False
+    """It stands for something that the sentence does not name, such as a label's own drug. `text` is then that
+    name, and the span holds the words that refer to it ("the drug"), or is empty."""
 
     @property
     def start(self) -> int:
@@ -75,6 +90,14 @@ class Relation:
     probability: float | None = None
     evidence: tuple[Mention, Mention] | None = None
     symmetric: bool = False
+    precipitant: Literal["head", "tail"] | None = None
+    """The end that acts on the other, if the text says which."""
+    change: Literal["increase", "decrease"] | None = None
+    """What happens to the other end's level or effect, if the text says."""
+    size: str | None = None
+    """How large the change is, in the text's words: "3-fold"."""
+    negated: bool = False
+    """The text states that the two are not related."""
 
     @property
     def anchors(self) -> tuple[Mention, Mention] | None:
@@ -103,6 +126,12 @@ class Document:
     mentions: tuple[Mention, ...] | None = None
     relations: tuple[Relation, ...] | None = None
     source: str = ""
+    subject: str = ""
+    """What the whole text is about, and so may leave unnamed: a label's drug."""
+    sections: tuple[Section, ...] = ()
+    """In the order of the text, without overlaps."""
+    url: str = ""
+    """Where a reader finds the original, such as its page on PubMed or DailyMed."""
 
     def __post_init__(self) -> None:
         if self.mentions:
