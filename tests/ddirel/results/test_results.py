@@ -1,11 +1,12 @@
 import csv
 import gzip
+import json
 import shutil
 from dataclasses import replace
 
 import pytest
 
-from ddirel import Relation, read_corpus, write_corpus
+from ddirel import Mention, Relation, Section, read_corpus, write_corpus
 
 
 @pytest.fixture
@@ -95,3 +96,19 @@ def test_the_page_filters_and_highlights_in_a_browser(results, tmp_path):
         page.select_option("#type", "advise")
         assert page.inner_text("#count") == "0 of 2 pairs"
         assert not problems
+
+
+def test_a_record_says_who_acts_on_whom_and_where_it_stands(annotate, tmp_path):
+    document = annotate("d", "[Rifampin|drug|C:1] did not lower its levels.")
+    named = replace(document.mentions[0], labels=("rifampicin",))
+    subject = Mention("S", ((23, 26),), "drug", "Zeta", implied=True)
+    relation = Relation("R1", "x", named, subject, 0.9, precipitant="head", change="decrease", negated=True)
+    document = replace(document, relations=(relation,), sections=(Section("Interactions", 0, 34),))
+    write_corpus([document], tmp_path / "out.jsonl")
+    record = json.loads((tmp_path / "out.jsonl").read_text())
+    assert record["precipitant"] == "head"
+    assert record["change"] == "decrease"
+    assert record["negated"] is True
+    assert record["section"] == "Interactions"
+    assert record["head"]["label"] == "rifampicin"
+    assert record["tail"]["text"] == "Zeta"

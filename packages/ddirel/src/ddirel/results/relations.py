@@ -24,6 +24,8 @@ class Shown(NamedTuple):
     concepts: tuple[tuple[str, ...], tuple[str, ...]]
     sentence: str
     sentence_start: int
+    section: str | None
+    url: str | None
 
 
 def shown(documents: Iterable[Document]) -> Iterator[Shown]:
@@ -35,9 +37,13 @@ def shown(documents: Iterable[Document]) -> Iterator[Shown]:
                 start = max(start, min(head.start, tail.start) - _MOST_CONTEXT)
                 end = min(end, max(head.end, tail.end) + _MOST_CONTEXT)
                 concepts = _concepts(relation.head, head), _concepts(relation.tail, tail)
-                yield Shown(
-                    document.id, relation, rounded(relation), anchors, concepts, document.text[start:end], start
-                )
+                sentence, section = document.text[start:end], _section_at(document, max(head.start, tail.start))
+                url = document.url or None
+                yield Shown(document.id, relation, rounded(relation), anchors, concepts, sentence, start, section, url)
+
+
+def _section_at(document: Document, offset: int) -> str | None:
+    return next((section.title for section in document.sections if section.start <= offset < section.end), None)
 
 
 def rounded(relation: Relation) -> float | None:
@@ -51,6 +57,7 @@ def _concepts(argument: Mention | Entity, mention: Mention) -> tuple[str, ...]:
 
 def _side(item: Shown, side: int) -> dict[str, Any]:
     mention = item.mentions[side]
+    labels = dict(zip(mention.concepts, mention.labels, strict=False))
     return {
         "id": mention.id,
         "text": mention.text,
@@ -59,6 +66,8 @@ def _side(item: Shown, side: int) -> dict[str, Any]:
         "start": mention.start,
         "end": mention.end,
         "spans": mention.spans,
+        "label": "|".join(labels[concept] for concept in item.concepts[side] if labels.get(concept)) or None,
+        "implied": mention.implied,
     }
 
 
@@ -73,7 +82,14 @@ def write_jsonl(documents: Iterable[Document], stream: TextIO) -> None:
             "symmetric": item.relation.symmetric,
             "sentence": item.sentence,
             "sentence_start": item.sentence_start,
+            "precipitant": item.relation.precipitant,
+            "change": item.relation.change,
+            "size": item.relation.size,
+            "section": item.section,
+            "url": item.url,
         }
+        if item.relation.negated:
+            record["negated"] = True
         stream.write(to_json(record) + "\n")
 
 
@@ -86,10 +102,19 @@ def write_tsv(documents: Iterable[Document], stream: TextIO) -> None:
             item.probability,
             *(side[column] for side in (_side(item, 0), _side(item, 1)) for column in _SIDE_COLUMNS),
             item.sentence,
+            _side(item, 0)["label"],
+            _side(item, 1)["label"],
+            item.relation.precipitant,
+            item.relation.change,
+            item.relation.size,
+            "true" if item.relation.negated else "false",
+            item.section,
+            item.url,
         ]
         for item in shown(documents)
     )
-    write_table(["document", "type", "probability", *sides, "sentence"], rows, stream)
+    details = ["head_label", "tail_label", "precipitant", "change", "size", "negated", "section", "url"]
+    write_table(["document", "type", "probability", *sides, "sentence", *details], rows, stream)
 
 
 def write_table(header: Sequence[str], rows: Iterable[Sequence[object]], stream: TextIO) -> None:
