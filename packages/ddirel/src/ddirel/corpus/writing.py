@@ -6,6 +6,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ddirel import hooks
 from ddirel.data.document import Document
@@ -14,6 +15,9 @@ from ontoembed import OutputError, SettingError
 from ontoembed.core.registry import Code, resolve
 from ontoembed.io.atomic import StrPath, atomic_file, atomic_folder, check_writable
 from ontoembed.io.shell import output
+
+if TYPE_CHECKING:
+    from ddirel.knowledge.combined import Knowledge
 
 
 def output_format(path: StrPath | None, format: str | None) -> hooks.Format:
@@ -42,7 +46,9 @@ def _is_zip(path: StrPath | None) -> bool:
     return Path(path or "").suffix.lower() == ".zip"
 
 
-def write_corpus(documents: Iterable[Document], path: StrPath | None, format: str | None = None) -> None:
+def write_corpus(
+    documents: Iterable[Document], path: StrPath | None, format: str | None = None, knowledge: "Knowledge | None" = None
+) -> None:
     """Write a file, a folder or a zip, whole or not at all; or to standard output if `path` is None.
 
     Without `format`, the suffix chooses it, or else it is jsonl. A file whose name ends in .gz is gzipped.
@@ -50,18 +56,19 @@ def write_corpus(documents: Iterable[Document], path: StrPath | None, format: st
     chosen = output_format(path, format)
     check_output(path, chosen)
     documents = map(with_sentences, documents)
+    more = [knowledge] if chosen.takes_knowledge else []
     if path and _is_zip(path):
         with atomic_file(path) as staged, zipfile.ZipFile(staged, "w", zipfile.ZIP_DEFLATED) as archive:
             if chosen.write:
                 member = archive.open(staged.stem + (chosen.suffix or f".{chosen.name}"), "w", force_zip64=True)
-                with io.TextIOWrapper(member, encoding="utf-8", newline="") as stream:
-                    resolve(chosen.write)(documents, stream)
+                with member if chosen.binary else io.TextIOWrapper(member, encoding="utf-8", newline="") as stream:
+                    resolve(chosen.write)(documents, stream, *more)
             elif chosen.files:
                 for name, content in _named(documents, chosen.files):
                     archive.writestr(name, content)
     elif chosen.write:
         with output(path) as text:
-            resolve(chosen.write)(documents, text)
+            resolve(chosen.write)(documents, text.buffer if chosen.binary else text, *more)
     elif path and chosen.files:
         with atomic_folder(path) as folder:
             for name, content in _named(documents, chosen.files):
