@@ -12,6 +12,9 @@ from typing import Literal
 Span = tuple[int, int]
 """Start and exclusive end, in code points into the document's text."""
 
+QUALIFIERS = ("precipitant", "change", "negated")
+"""The fields of a relation that a model can learn beside its type."""
+
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
@@ -46,6 +49,8 @@ class Mention:
     implied: bool = False
     """It stands for something that the sentence does not name, such as a label's own drug. `text` is then that
     name, and the span holds the words that refer to it ("the drug"), or is empty."""
+    to_subject: Literal["same", "class"] | None = field(default=None, compare=False)
+    """Whether it names the document's subject, or a class that the subject belongs to."""
 
     @property
     def start(self) -> int:
@@ -79,8 +84,8 @@ class Entity:
 class Relation:
     """A typed link between two mentions or two entities.
 
-    Predictions have a `probability`, have as `evidence` the two mentions that show them best, and say
-    whether their type is `symmetric`.
+    It is `symmetric` if its head and tail could change places. Predictions have a `probability`, and have as
+    `evidence` the two mentions that show them best.
     """
 
     id: str
@@ -132,6 +137,14 @@ class Document:
     """In the order of the text, without overlaps."""
     url: str = ""
     """Where a reader finds the original, such as its page on PubMed or DailyMed."""
+    aliases: tuple[str, ...] = ()
+    """Other names of the subject, such as its brand."""
+    licence: str = ""
+    """The title and terms of the public corpus that it comes from, where that is certain."""
+    partial: bool = False
+    """Only some of its mentions are marked, so a tagger does not learn from it."""
+    complete: tuple[str, ...] = ()
+    """Those of `QUALIFIERS` that were annotated throughout. Of the others, a missing value teaches nothing."""
 
     def __post_init__(self) -> None:
         if self.mentions:
