@@ -11,15 +11,27 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
-BIN = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+BIN = ENVIRONMENT / SCRIPTS
 PLUGINS = sorted(path.parent for path in ROOT.glob("plugins/*/pyproject.toml"))
-TORCH = "torch==2.13.0"
+TORCH = "torch==2.13.0" if sys.version_info < (3, 15) else "torch==2.16.0"
+NEWEST_PYTHON = "3.15"
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 
 
-def run(*command: str | Path) -> None:
-    path = f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"
-    subprocess.run([BIN / command[0], *command[1:]], check=True, cwd=ROOT, env={**os.environ, "PATH": path})
+def run(*command: str | Path, programs: Path = BIN) -> None:
+    path = f"{programs}{os.pathsep}{os.environ.get('PATH', '')}"
+    subprocess.run([programs / command[0], *command[1:]], check=True, cwd=ROOT, env={**os.environ, "PATH": path})
+
+
+def requirements(*groups: str) -> list[str]:
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["dependency-groups"]
+    return [requirement for group in groups for requirement in listed[group]]
+
+
+def editable_plugins() -> list[str]:
+    """What they need is in the group `plugins`, which leaves out what this Python has no wheel for."""
+    return ["--no-deps", *(f"--editable={plugin}" for plugin in PLUGINS)]
 
 
 def pip(*arguments: str | Path) -> None:
@@ -51,16 +63,12 @@ def set_up(groups: list[str]) -> None:
         venv.create(ENVIRONMENT, with_pip=True, clear=True, symlinks=os.name != "nt")
     if not gpu:
         install_cpu_torch()
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["dependency-groups"]
-    pip(
-        "install",
-        TORCH,
-        *(f"--editable={project}" for project in projects),
-        *(listed["dev"] if "dev" in groups else []),
-    )
+    tools = requirements("dev", "test") if "dev" in groups else []
+    pip("install", TORCH, f"--editable={ROOT}", *requirements("plugins"), *tools)
+    pip("install", *editable_plugins())
     if gpu:
-        pip("uninstall", "--yes", "faiss-cpu", *listed["gpu"])
-        pip("install", *listed["gpu"])
+        pip("uninstall", "--yes", "faiss-cpu", *requirements("gpu"))
+        pip("install", *requirements("gpu"))
     for stamp in stamps.values():
         stamp.touch()
 
@@ -87,9 +95,29 @@ def docs(_: list[str]) -> None:
     run("python", "docs/reference.py")
 
 
+def versions(arguments: list[str]) -> None:
+    """Run the tests with the lowest declared version of each dependency, and with the newest Python."""
+    parser = argparse.ArgumentParser(prog="dev.py versions")
+    parser.add_argument("--only", choices=["lowest", "newest"])
+    parser.add_argument("--torch-from-pypi", action="store_true", help="in place of PyTorch's index of CPU builds")
+    options, for_pytest = parser.parse_known_args(arguments)
+    torch_source = [] if options.torch_from_pypi else ["--torch-backend=cpu"]
+    environments = {"lowest": ("3.11", "lowest-direct"), "newest": (NEWEST_PYTHON, "highest")}
+    for name in [options.only] if options.only else environments:
+        python, resolution = environments[name]
+        folder = ROOT / f".venv-{name}"
+        install = ["uv", "pip", "install", "--quiet", f"--python={folder}"]
+        run("uv", "venv", "--quiet", "--clear", "--seed", f"--python={python}", folder)
+        run(*install, *torch_source, f"--resolution={resolution}", f"--editable={ROOT}", *requirements("plugins"))
+        run(*install, *requirements("test"))  # which keeps the versions that are there
+        run(*install, *editable_plugins())
+        run("python", "-m", "pytest", *for_pytest, programs=folder / SCRIPTS)
+
+
 def main() -> None:
-    jobs = {"demo": demo, "test": test, "lint": lint, "docs": docs}
-    parser = argparse.ArgumentParser(description=__doc__, epilog="Other arguments of `test` go to pytest.")
+    jobs = {"demo": demo, "test": test, "lint": lint, "docs": docs, "versions": versions}
+    epilog = "Other arguments of `test` and `versions` go to pytest."
+    parser = argparse.ArgumentParser(description=__doc__, epilog=epilog)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--gpu", action="store_true", help="install torch's CUDA build and faiss-gpu (Linux)")
     options, rest = parser.parse_known_args()
