@@ -29,7 +29,7 @@ from ontoembed.core.settings import build_settings
 from ontoembed.io.atomic import StrPath
 
 if TYPE_CHECKING:
-    from ddirel.mentions.tagger import Tagger
+    from ddirel.mentions.transformer.tagger import Tagger
 
 log = logging.getLogger(__name__)
 _CHARACTERS_AT_ONCE = 400_000
@@ -171,7 +171,7 @@ def load(folder: StrPath, **hardware: Any) -> Extractor:
     classifier = resolve(model.classifier).load(path / "classifier", context, settings)
 
     def open_tagger() -> "Tagger":
-        from ddirel.mentions.tagger import Tagger
+        from ddirel.mentions.transformer.tagger import Tagger
 
         return Tagger.load(path / "tagger", context)
 

@@ -106,7 +106,7 @@ def train(
     }
     extractor = Extractor(context, classifier, decider, info)
     if general.tagger and (earlier is None or earlier.tagger):
-        from ddirel.mentions.tagger import Tagger
+        from ddirel.mentions.transformer.tagger import Tagger
 
         tagger = Tagger.fit(task.stage("tagger"), encoder, earlier.tagger if earlier else None)
         extractor.open_tagger = lambda: tagger

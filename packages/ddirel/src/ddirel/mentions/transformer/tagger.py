@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from ddirel.data.document import Document, Mention
-from ddirel.mentions.decoys import Decoys
-from ddirel.mentions.pieces import SHAPES, Found, Passage, make_passages, spans_of, tags_of
-from ddirel.mentions.rules import settled
+from ddirel.mentions.document_rules import settled
+from ddirel.mentions.transformer.decoys import Decoys
+from ddirel.mentions.transformer.pieces import SHAPES, Found, Passage, make_passages, spans_of, tags_of
 from ddirel.nn.batching import by_length, pad
 from ddirel.nn.encoder import Encoder, load_head, parameter_groups, save_network
 from ddirel.nn.hardware import make_ready, send

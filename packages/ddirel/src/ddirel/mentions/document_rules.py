@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ddirel.mentions.pieces import Found
+from ddirel.mentions.transformer.pieces import Found
 from ontoembed import find_abbreviations
 
 # What follows a name in "Smith et al.", "(Smith, 2010)" and "Smith and Jones (2010)".

@@ -1,7 +1,7 @@
 import pytest
 
-from ddirel.mentions.pieces import Found
-from ddirel.mentions.rules import settled
+from ddirel.mentions.document_rules import settled
+from ddirel.mentions.transformer.pieces import Found
 
 
 @pytest.mark.parametrize(

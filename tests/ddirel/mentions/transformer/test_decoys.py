@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ddirel.data.sentences import with_sentences
-from ddirel.mentions.decoys import Decoys
+from ddirel.mentions.transformer.decoys import Decoys
 
 WORDS = st.sampled_from(["raises", "😀", "Done. Then", "[aspirin]", "[folic acid]", "pre[statin]", "[5-FU]"])
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import ddirel
 from ddirel.data.sentences import with_sentences
 from ddirel.knowledge.combined import Knowledge
-from ddirel.mentions.pieces import make_passages, spans_of, tags_of
+from ddirel.mentions.transformer.pieces import make_passages, spans_of, tags_of
 from ddirel.nn.encoder import Encoder
 
 

@@ -1,0 +1,1 @@
+"""The tagger that is made of the lower layers of an encoder."""
