@@ -51,6 +51,8 @@ class Mention:
     name, and the span holds the words that refer to it ("the drug"), or is empty."""
     to_subject: Literal["same", "class"] | None = field(default=None, compare=False)
     """Whether it names the document's subject, or a class that the subject belongs to."""
+    examples: tuple[Mention, ...] = field(default=(), compare=False)
+    """Of a class at the end of a relation: the members that the sentence lists, unless they have that relation too."""
 
     @property
     def start(self) -> int:
@@ -111,9 +113,9 @@ class Relation:
         return self.evidence or min(pairs, key=lambda pair: gap(*pair), default=None)
 
 
-def gap(a: Mention, b: Mention) -> int:
+def gap(first: Mention, second: Mention) -> int:
     """The number of characters between two mentions."""
-    return max(a.start - b.end, b.start - a.end, 0)
+    return max(first.start - second.end, second.start - first.end, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +152,11 @@ class Document:
         if self.mentions:
             ordered = tuple(sorted(self.mentions, key=lambda m: (m.spans, m.id)))
             object.__setattr__(self, "mentions", ordered)
+
+    @property
+    def affirmed(self) -> tuple[Relation, ...]:
+        """The relations that are not negated."""
+        return tuple(relation for relation in self.relations or () if not relation.negated)
 
     @property
     def entities(self) -> tuple[Entity, ...]:
