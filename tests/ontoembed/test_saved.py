@@ -21,7 +21,7 @@ def make(kind, drugs):
         Path("text.txt").write_text("".join(f"{a} or {b}\n" for a in drugs.labels[::3] for b in drugs.labels[::9]))
         return ontoembed.train(drugs, kind, dim=8, corpus=["text.txt"])
     if kind in METHODS:
-        return ontoembed.train(drugs, kind, **{} if kind == "civ" else {"dim": 8})
+        return ontoembed.train(drugs, kind, **{} if kind == "civ" else {"dim": 24 if kind == "text-graph" else 8})
     reduced = ontoembed.train(drugs, "civ", dim=8)
     if kind == "entities":
         return ontoembed.embed_entities(reduced, [(f"p{row % 7}", id) for row, id in enumerate(drugs.ids)], "ic")
