@@ -1,11 +1,14 @@
 """Exact search and the approximate index, against a brute force."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from ontoembed import Embedding, Ontology, load
+from ontoembed import Embedding, Ontology, ResourceError, load
 from ontoembed.embedding import index, search
 
 
@@ -28,8 +31,9 @@ def test_exact_search_is_right_across_blocks(clustered, monkeypatch, metric, for
 
 
 def test_a_small_job_is_exact(clustered):
-    found = index.SearchIndex(clustered)
-    assert found.exact and found.recall == 1
+    search_index = index.SearchIndex(clustered)
+    assert search_index.exact
+    assert search_index.recall == 1
 
 
 @pytest.mark.parametrize("compressed", [False, True])
@@ -38,11 +42,14 @@ def test_a_small_job_is_exact(clustered):
 def test_a_large_job_is_approximate_with_the_recall_that_it_states(clustered, monkeypatch, metric, compressed, wanted):
     monkeypatch.setattr(index, "MAX_EXACT_PRODUCTS", 0)
     monkeypatch.setattr(index, "MAX_UNCOMPRESSED_BYTES", 0 if compressed else 1 << 30)
-    found = index.SearchIndex(clustered, metric, recall=wanted)
+    search_index = index.SearchIndex(clustered, metric, recall=wanted)
     truth = cdist(clustered[:600], clustered, metric).argsort(axis=1)[:, 1:11]
-    recall = np.mean([np.isin(*pair).mean() for pair in zip(truth, found.search(clustered[:600], 11)[1], strict=True)])
-    assert not found.exact and recall > wanted - 0.02
-    assert found.recall == pytest.approx(recall, abs=0.04)
+    recall = np.mean(
+        [np.isin(*pair).mean() for pair in zip(truth, search_index.search(clustered[:600], 11)[1], strict=True)]
+    )
+    assert not search_index.exact
+    assert recall > wanted - 0.02
+    assert search_index.recall == pytest.approx(recall, abs=0.04)
 
 
 def test_vectors_without_clusters_fall_back_to_exact_search(monkeypatch):
@@ -62,5 +69,41 @@ def test_later_searches_are_right_for_a_saved_model_and_for_vectors_that_change(
     saved = load(tmp_path / "model")
     for query in clustered[-3:]:
         expected = cdist([query], clustered[:500], "cosine")[0].argsort()[:10].tolist()
-        assert [[int(one.id) for one in own.similar(query)] for own in (saved, changing)] == [expected] * 2
+        assert [[int(one.id) for one in model.similar(query)] for model in (saved, changing)] == [expected] * 2
         changing.vectors[::2] *= 8
+
+
+@pytest.mark.parametrize("width", [5, 640, 641, 1000])
+def test_the_lowest_values_are_those_of_a_full_sort(width):
+    values = np.random.default_rng(0).random((20, width))
+    values[0, -3:] = -np.arange(3)  # in the columns that belong to no group
+    lowest, columns = search.lowest(values, 4)
+    assert np.array_equal(columns, values.argsort(axis=1)[:, :4])
+    assert np.array_equal(lowest, np.sort(values)[:, :4])
+
+
+def test_a_stopped_faiss_process_gives_a_message(clustered, monkeypatch):
+    monkeypatch.setattr(index, "MAX_EXACT_PRODUCTS", 0)
+    approximate = index.SearchIndex(clustered)
+    approximate._faiss._process.kill()
+    with pytest.raises(ResourceError, match="FAISS stopped"):
+        approximate.search(clustered[:3])
+
+
+def test_a_process_that_trains_searches_evaluates_and_exports_never_loads_faiss(tmp_path):
+    """On macOS, FAISS and torch abort in one process."""
+    program = """
+import sys, numpy, ontoembed
+from ontoembed.embedding import index
+embedding = ontoembed.train(ontoembed.EXAMPLE, dim=16)
+embedding.similar("warfarin"), embedding.encode(["a new statin", "oxacillin"])
+ontoembed.evaluate(ontoembed.EXAMPLE, dim=16)
+index.MAX_EXACT_PRODUCTS = 0
+vectors = numpy.random.default_rng(0).standard_normal((5000, 3), "f")
+approximate = ontoembed.SearchIndex(vectors)
+approximate.search(vectors[:5])
+assert not approximate.exact
+assert "torch" in sys.modules
+assert "faiss" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, cwd=tmp_path)

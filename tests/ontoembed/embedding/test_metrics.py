@@ -11,7 +11,7 @@ from scipy.sparse import csgraph
 from scipy.spatial.distance import cdist
 
 import ontoembed
-from ontoembed.embedding import index, search
+from ontoembed.embedding import index, metrics, search
 from ontoembed.evaluation import concept_map, ranking
 
 
@@ -35,6 +35,15 @@ def test_similar_gives_the_nearest_by_hyperbolic_distance(ball, cli, tmp_path):
     (expected,) = hyperbolic(ball[["warfarin"]], ball.vectors)
     assert [one["id"] for one in found] == [ball.ids[row] for row in expected.argsort()[1:11]]
     assert [-one["score"] for one in found] == pytest.approx(np.sort(expected)[1:11], rel=1e-5)
+
+
+@pytest.mark.parametrize("metric", ["cosine", "euclidean", "poincare"])
+def test_pairs_score_as_a_search_does(ball, metric):
+    scores, rows = search.nearest(ball.vectors, ball.vectors[:1], 20, metric)
+    first, second = ball.vectors[[0] * 20], ball.vectors[rows[0]]
+    pair_scores = metrics.metric_named(metric).pair_scores
+    assert pair_scores(first, second) == pytest.approx(scores[0], abs=1e-3)
+    assert pair_scores(sparse.csr_array(first), sparse.csr_array(second)) == pytest.approx(scores[0], abs=1e-3)
 
 
 def test_the_index_stays_exact_across_blocks(ball, monkeypatch):

@@ -1,13 +1,15 @@
 """An index for many searches: exact while that is quick, otherwise approximate with a measured recall."""
 
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
+from scipy import sparse
 
 from ontoembed.core.errors import InputError, SettingError
 from ontoembed.core.matrices import Dense
+from ontoembed.embedding.faiss_process import FaissProcess
 from ontoembed.embedding.metrics import Metric, Vectors, dense, metric_named
-from ontoembed.embedding.search import faiss_measure, nearest, prepared_blocks, suits_faiss
+from ontoembed.embedding.search import merge_lowest, nearest, vector_blocks
 from ontoembed.ontology.columns import Indices
 
 MAX_EXACT_PRODUCTS = 2 * 10**11
@@ -17,79 +19,114 @@ MIN_QUERIES = 4000
 MAX_UNCOMPRESSED_BYTES = 1 << 29
 _MAX_SHARE_READ = 1 / 6
 """An index that reads more of the vectors for a query is no quicker than exact search."""
+_MAX_COUNT_ON_GPU = 2048
+_TRAINING_VECTORS_PER_LIST = 50
 _SAMPLED, _NEAREST = 250, 10
 
 
 class SearchIndex:
-    """Searches `vectors` by `metric`, in the quickest way for the expected number of `queries`.
+    """Searches vectors in the quickest way for the expected number of queries.
 
-    An approximate index (FAISS inverted lists) looks into as many lists as it needs to find the share `recall` of the
-    true ten nearest, for a sample of the vectors. The attribute `recall` is then measured on a second sample.
-    Sparse vectors, and those of a metric that FAISS lacks, are always searched exactly.
+    An approximate index (FAISS inverted lists, in a child process) looks into as many lists as it needs to reach the
+    wanted recall on a sample of the vectors. Sparse vectors, and those of a metric that FAISS lacks, are always
+    searched exactly.
+
+    Args:
+        vectors: One row per item, such as `Embedding.vectors`.
+        metric: `cosine`, `euclidean` or `poincare`, such as `Embedding.metric`.
+        queries: About how many queries will be asked in all.
+        recall: The share of the true ten nearest to find. With 1, the search is exact.
+
+    Attributes:
+        recall: The share that was found, on a second sample.
     """
 
     def __init__(self, vectors: Vectors, metric: str = "cosine", queries: int = 100_000, recall: float = 0.95) -> None:
         if not 0 < recall <= 1:
             raise SettingError(f"recall must be above 0 and at most 1, not {recall}.")
-        self._vectors, self._metric = vectors, metric_named(metric)
+        self._vectors = vectors
+        self._metric = metric_named(metric)
         self._metric.check(vectors)
-        self._lists: Any = None
+        self._faiss: FaissProcess | None = None
+        self._probed_lists = 0
         self.recall = 1.0
         size, dim = vectors.shape
-        large = min(queries, size) >= MIN_QUERIES and queries * size * dim > MAX_EXACT_PRODUCTS
-        if large and recall < 1 and suits_faiss(vectors, self._metric):
-            rng = np.random.default_rng(0)
-            self._lists = _inverted_lists(vectors, self._metric, rng)
-            self._tune(recall, rng)
+        is_large = min(queries, size) >= MIN_QUERIES and queries * size * dim > MAX_EXACT_PRODUCTS
+        if is_large and suits_faiss(vectors, self._metric):
+            self._faiss = faiss = FaissProcess()
+            if recall < 1:
+                self._build_lists(faiss, recall)
+            if self.exact and not faiss.call("count_gpus"):
+                self._faiss = None
 
     @property
     def exact(self) -> bool:
-        return self._lists is None
+        """Whether every search finds the true nearest."""
+        return not self._probed_lists
 
     def search(self, queries: Vectors, count: int = 10) -> tuple[Dense, Indices]:
-        """Scores and rows, (queries, count), best first. An approximate index that finds too few gives row -1."""
+        """Find the nearest vectors to each query.
+
+        Args:
+            queries: One row per query.
+            count: How many to find for each.
+
+        Returns:
+            Scores and rows, both (queries, count), best first. An approximate index that finds too few gives row -1.
+        """
         if queries.ndim != 2 or queries.shape[1] != self._vectors.shape[1] or count < 1:
             raise InputError(f"Give a matrix of queries with {self._vectors.shape[1]} columns, and a count above 0.")
         self._metric.check(queries)
-        if self.exact:
+        if self._faiss is None or (self.exact and count > _MAX_COUNT_ON_GPU):
             return nearest(self._vectors, queries, count, self._metric.name)
-        found, rows = self._lists.search(self._metric.prepared(dense(queries)), min(count, len(self._vectors)))
-        return self._metric.scores_of_faiss(found), rows
+        prepared, count = self._metric.prepared(dense(queries)), min(count, len(self._vectors))
+        if self.exact:
+            negated_scores, rows = merge_lowest(self._search_on_gpu(self._faiss, prepared, count), count)
+            return -negated_scores, rows
+        values, rows = self._faiss.call("search", prepared, count, self._probed_lists)
+        return self._metric.scores_of_faiss(values), rows
 
-    def _tune(self, wanted: float, rng: np.random.Generator) -> None:
-        sample = self._vectors[rng.choice(len(self._vectors), 2 * _SAMPLED, replace=False)]
-        bar = nearest(self._vectors, sample, _NEAREST + 1, self._metric.name)[0][:, -1:]
-        while self._share_read(sample) <= _MAX_SHARE_READ:
-            if self._recall(sample[:_SAMPLED], bar[:_SAMPLED]) >= wanted:
-                self.recall = self._recall(sample[_SAMPLED:], bar[_SAMPLED:])
+    def _search_on_gpu(self, faiss: FaissProcess, queries: Dense, count: int) -> Iterator[tuple[Dense, Indices]]:
+        for start, block in self._prepared_blocks():
+            measure = self._metric.faiss_measure
+            values, rows = faiss.call("search_on_gpu", block, queries, min(count, len(block)), measure)
+            yield -self._metric.scores_of_faiss(values), rows + start
+
+    def _prepared_blocks(self) -> Iterator[tuple[int, Dense]]:
+        return ((start, self._metric.prepared(block)) for start, block in vector_blocks(self._vectors))
+
+    def _build_lists(self, faiss: FaissProcess, wanted_recall: float) -> None:
+        """The search stays exact if the wanted recall would take too many lists."""
+        rng = np.random.default_rng(0)
+        size, dim = self._vectors.shape
+        sample = self._vectors[rng.choice(size, 2 * _SAMPLED, replace=False)]
+        least_scores = nearest(self._vectors, sample, _NEAREST + 1, self._metric.name)[0][:, -1:]
+
+        lists = int(size**0.5)
+        storage = "Flat" if self._vectors.nbytes <= MAX_UNCOMPRESSED_BYTES else "SQ8"
+        share = _TRAINING_VECTORS_PER_LIST * lists / size
+        training = np.concatenate([block[rng.random(len(block)) < share] for _, block in vector_blocks(self._vectors)])
+        faiss.call("create", dim, f"IVF{lists},{storage}", self._metric.faiss_measure)
+        faiss.call("train", self._metric.prepared(training))
+        for _, block in self._prepared_blocks():
+            faiss.call("add", block)
+
+        self._probed_lists = 1
+        while faiss.call("share_read", self._metric.prepared(sample), self._probed_lists) <= _MAX_SHARE_READ:
+            if self._measure_recall(sample[:_SAMPLED], least_scores[:_SAMPLED]) >= wanted_recall:
+                self.recall = self._measure_recall(sample[_SAMPLED:], least_scores[_SAMPLED:])
                 return
-            self._lists.nprobe *= 2
-        self._lists = None
+            self._probed_lists *= 2
+        self._probed_lists = 0
 
-    def _share_read(self, sample: Dense) -> float:
-        """Of the vectors, by one query. Equal vectors all lie in one list, which may thus hold most of them."""
-        lists = self._lists
-        sizes = np.array([lists.invlists.list_size(at) for at in range(lists.nlist)])
-        probed = lists.quantizer.search(self._metric.prepared(sample), min(lists.nprobe, lists.nlist))[1]
-        return float(sizes[probed].sum(axis=1).mean() / lists.ntotal)
-
-    def _recall(self, sample: Dense, bar: Dense) -> float:
+    def _measure_recall(self, sample: Dense, least_scores: Dense) -> float:
         """By true score, so that any of several equal vectors counts. Finding the query itself does not."""
-        rows = self.search(sample, _NEAREST + 1)[1]
-        pairs = zip(sample[:, None], rows, strict=True)
-        true = self._metric.scores(np.vstack([self._metric.against(self._vectors[own])(one) for one, own in pairs]))
-        hits = ((true >= bar - 1e-5 * np.maximum(abs(bar), 1)) & (rows >= 0)).sum(axis=1)
-        return float(np.maximum(hits - 1, 0).mean() / _NEAREST)
+        _, rows = self.search(sample, _NEAREST + 1)
+        gaps = [self._metric.against(self._vectors[hits])(sample[[at]]) for at, hits in enumerate(rows)]
+        rounding = 1e-5 * np.maximum(abs(least_scores), 1)
+        is_true = (self._metric.scores(np.vstack(gaps)) >= least_scores - rounding) & (rows >= 0)
+        return float(np.maximum(is_true.sum(axis=1) - 1, 0).mean() / _NEAREST)
 
 
-def _inverted_lists(vectors: Dense, metric: Metric, rng: np.random.Generator) -> Any:
-    import faiss  # late, because on macOS its OpenMP clashes with torch's
-
-    lists = int(len(vectors) ** 0.5)
-    storage = "Flat" if vectors.nbytes <= MAX_UNCOMPRESSED_BYTES else "SQ8"
-    index = faiss.index_factory(vectors.shape[1], f"IVF{lists},{storage}", faiss_measure(metric))
-    share = 50 * lists / len(vectors)
-    index.train(np.concatenate([b[rng.random(len(b)) < share] for _, b in prepared_blocks(vectors, metric)]))
-    for _, block in prepared_blocks(vectors, metric):
-        index.add(block)
-    return index
+def suits_faiss(vectors: Vectors, metric: Metric) -> bool:
+    return metric.faiss_measure is not None and not sparse.issparse(vectors)

@@ -1,7 +1,7 @@
 """The ways to compare vectors. Search, evaluation, exports and entities all go through these."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -48,8 +48,16 @@ class Metric:
     def scores(self, gaps: Dense) -> Dense:
         return self.best - self.distances(gaps)
 
-    def scores_of_faiss(self, found: Dense) -> Dense:
-        return self.scores(found)
+    def scores_of_faiss(self, values: Dense) -> Dense:
+        return self.scores(values)
+
+    def to_flat(self, vectors: Dense) -> Dense:
+        """Coordinates in which vectors can be added to and averaged."""
+        return vectors
+
+    def from_flat(self, points: Dense, before: Dense) -> Dense:
+        """The vectors with these flat coordinates. What the metric ignores is taken from the vectors `before`."""
+        return points
 
     def mean(self, weights: sparse.csr_array, vectors: Vectors) -> Vectors:
         """A centre for each row of `weights`, which sums to 1."""
@@ -62,6 +70,10 @@ class Metric:
             return np.asarray(sparse.csr_array(parts, vectors.shape).sum(axis=1))  # `power` would sort them in place
         return np.asarray(np.einsum("ij,ij->i", vectors, vectors, dtype=self._precision))
 
+    def pair_scores(self, first: Vectors, second: Vectors) -> Dense:
+        """The score of each row of `first` with the same row of `second`."""
+        return self.scores(self.gaps(self.squares(first - second), self.squares(first), self.squares(second)))
+
     def against(self, points: Vectors, squares: Dense | None = None) -> Callable[[Vectors], Dense]:
         """A function from queries to their (queries, points) gaps. `squares` are the points', if known."""
         products = _products(points.astype(self._precision, copy=False))
@@ -69,21 +81,22 @@ class Metric:
 
         def gaps(queries: Vectors) -> Dense:
             queries = queries.astype(self._precision, copy=False)
-            return self._gaps_of_products(products(queries), self.squares(queries)[:, None], second)
+            first = self.squares(queries)[:, None]
+            differences = products(-2 * queries)
+            differences += first
+            differences += second
+            return self.gaps(differences, first, second)
 
         return gaps
-
-    def _gaps_of_products(self, products: Dense, first: Dense, second: Dense) -> Dense:
-        products *= -2
-        products += first
-        products += second
-        return self.gaps(products, first, second)
 
 
 class _Cosine(Metric):
     """The score is the cosine, and 0 with a zero vector."""
 
-    name, best, faiss_measure, _precision = "cosine", 1.0, "METRIC_INNER_PRODUCT", np.float32
+    name = "cosine"
+    best = 1.0
+    faiss_measure = "METRIC_INNER_PRODUCT"
+    _precision = np.float32
 
     def usable(self, vectors: Vectors) -> Mask:
         return self.squares(vectors) > 0
@@ -100,19 +113,39 @@ class _Cosine(Metric):
     def scores(self, gaps: Dense) -> Dense:
         return 0 - gaps
 
-    def scores_of_faiss(self, found: Dense) -> Dense:
-        return found
+    def scores_of_faiss(self, values: Dense) -> Dense:
+        return values
 
-    def _gaps_of_products(self, products: Dense, first: Dense, second: Dense) -> Dense:
-        products /= -np.maximum(np.sqrt(first), 1e-12)
-        products /= np.maximum(np.sqrt(second), 1e-12)
-        return products
+    def to_flat(self, vectors: Dense) -> Dense:
+        return unit(vectors)
+
+    def from_flat(self, points: Dense, before: Dense) -> Dense:
+        return np.asarray(unit(points) * np.linalg.norm(before, axis=1, keepdims=True))
+
+    def pair_scores(self, first: Vectors, second: Vectors) -> Dense:
+        lengths = np.sqrt(self.squares(first) * self.squares(second))
+        return np.asarray((first * second).sum(axis=1) / np.maximum(lengths, 1e-12))
+
+    def against(self, points: Vectors, squares: Dense | None = None) -> Callable[[Vectors], Dense]:
+        products = _products(points.astype(self._precision, copy=False))
+        point_scales = -1 / np.maximum(np.sqrt(self.squares(points) if squares is None else squares), 1e-12)
+
+        def gaps(queries: Vectors) -> Dense:
+            queries = queries.astype(self._precision, copy=False)
+            scales = 1 / np.maximum(np.sqrt(self.squares(queries)), 1e-12)
+            negated_cosines = products(queries * scales[:, None])
+            negated_cosines *= point_scales
+            return negated_cosines
+
+        return gaps
 
 
 class _Poincare(Metric):
     """Hyperbolic distance in the unit ball, where general concepts lie near the centre."""
 
-    name, faiss_measure = "poincare", None
+    name = "poincare"
+    faiss_measure = None
+    _RIM = 1 - 1e-6
 
     def check(self, vectors: Vectors) -> None:
         if sparse.issparse(vectors) or not (self.squares(vectors) < 1).all():
@@ -123,6 +156,14 @@ class _Poincare(Metric):
 
     def distances(self, gaps: Dense) -> Dense:
         return 2 * np.arcsinh(super().distances(gaps))  # arcosh(1 + 2 gaps), without its rounding near 0
+
+    def to_flat(self, vectors: Dense) -> Dense:
+        """The logarithmic map at the centre."""
+        return np.asarray(unit(vectors) * np.arctanh(np.sqrt(self.squares(vectors)))[:, None], np.float32)
+
+    def from_flat(self, points: Dense, before: Dense) -> Dense:
+        lengths = np.minimum(np.tanh(np.sqrt(self.squares(points))), self._RIM)
+        return np.asarray(unit(points) * lengths[:, None], np.float32)
 
     def mean(self, weights: sparse.csr_array, vectors: Vectors) -> Vectors:
         """Einstein's midpoint: the mean on the hyperboloid, which minimises the summed cosh of the distances."""
@@ -145,20 +186,10 @@ def dense(vectors: Vectors) -> Dense:
     return np.asarray(vectors.toarray() if isinstance(vectors, sparse.csr_array) else vectors)
 
 
-def _dense_products(points: Dense, queries: Vectors) -> Dense:
-    if queries.shape != (1, points.shape[1]) or points.dtype != np.float32 or not points.flags.c_contiguous:
-        return np.asarray(queries @ points.T)
-    import faiss  # for one query it is quicker than BLAS
-
-    arrays = np.empty((1, len(points)), np.float32), np.ascontiguousarray(dense(queries), np.float32), points
-    faiss.fvec_inner_products_ny(*map(faiss.swig_ptr, arrays), points.shape[1], len(points))  # type: ignore[attr-defined]
-    return arrays[0]
-
-
 def _products(points: Vectors) -> Callable[[Vectors], Dense]:
     """A function from queries to their (queries, points) inner products."""
     if not isinstance(points, sparse.csr_array):
-        return partial(_dense_products, points)
+        return lambda queries: np.asarray(queries @ points.T)
     columns = cache(points.T.tocsr)
 
     def products(queries: Vectors) -> Dense:

@@ -1,19 +1,20 @@
-"""Exact nearest neighbours: through FAISS where it has the metric and the vectors are dense, else by products."""
+"""Exact nearest neighbours, by matrix products over one block of vectors at a time."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from scipy import sparse
 
 from ontoembed.core.matrices import Dense
-from ontoembed.embedding.metrics import Metric, Vectors, dense, metric_named
+from ontoembed.embedding.metrics import Metric, Vectors, metric_named
 from ontoembed.io.tensors import blocks
 from ontoembed.ontology.columns import Indices
 
 _BLOCK_VALUES = 1 << 23
+_BLOCK_SCORES = 1 << 22
 _RESIDENT_BYTES = 1 << 29
 """Mapped vectors up to this size stay in memory between searches."""
+_GROUP = 32
 
 
 def nearest(
@@ -21,34 +22,67 @@ def nearest(
 ) -> tuple[Dense, Indices]:
     """Scores and rows, (queries, count), best first. A score is the cosine, or the negated distance.
 
-    `squares` keeps the lengths of each block for the next search of the same vectors.
+    `squares` keeps the squared lengths of each block for the next search of the same vectors.
     """
-    measure, count = metric_named(metric), min(count, vectors.shape[0])
+    measure = metric_named(metric)
+    count = min(count, vectors.shape[0])
     if not queries.shape[0]:
         return np.empty((0, count), np.float32), np.empty((0, count), int)
-    # FAISS's search needs a normalised copy for the cosine, which for one query would be most of the work.
-    if suits_faiss(vectors, measure) and (queries.shape[0] > 1 or metric != "cosine"):
-        return _by_faiss(vectors, dense(queries), count, measure)
-    gaps, rows, squares = [], [], {} if squares is None else squares
-    for start, points in _blocks(vectors):
+    by_block = _search_blocks(vectors, queries, count, measure, {} if squares is None else squares)
+    gaps, rows = merge_lowest(by_block, count)
+    return measure.scores(gaps).astype(np.float32), rows
+
+
+def _search_blocks(
+    vectors: Vectors, queries: Vectors, count: int, metric: Metric, squares: dict[int, Dense]
+) -> Iterator[tuple[Dense, Indices]]:
+    for start, points in vector_blocks(vectors):
         if start not in squares:
-            squares[start] = measure.squares(points)
-        compare, step = measure.against(points, squares[start]), max(_BLOCK_VALUES // points.shape[0], 1)
-        found = [_lowest(compare(queries[at : at + step]), count) for at in range(0, queries.shape[0], step)]
-        gaps.append(np.vstack([part for part, _ in found]))
-        rows.append(np.vstack([part for _, part in found]) + start)
-    best, places = _lowest(np.hstack(gaps), count)
-    return measure.scores(best).astype(np.float32), np.take_along_axis(np.hstack(rows), places, 1)
+            squares[start] = metric.squares(points)
+        compare = metric.against(points, squares[start])
+        step = max(_BLOCK_SCORES // points.shape[0], 1)
+        parts = [lowest(compare(queries[at : at + step]), count) for at in range(0, queries.shape[0], step)]
+        yield np.vstack([gaps for gaps, _ in parts]), np.vstack([rows for _, rows in parts]) + start
 
 
-def suits_faiss(vectors: Vectors, metric: Metric) -> bool:
-    return metric.faiss_measure is not None and not sparse.issparse(vectors)
+def merge_lowest(parts: Iterable[tuple[Dense, Indices]], count: int) -> tuple[Dense, Indices]:
+    """The lowest values of each query, with their rows, over the results of several blocks."""
+    remaining = iter(parts)
+    values, rows = next(remaining)
+    for more_values, more_rows in remaining:
+        values, places = lowest(np.hstack([values, more_values]), count)
+        rows = np.take_along_axis(np.hstack([rows, more_rows]), places, 1)
+    return values, rows
 
 
-def faiss_measure(metric: Metric) -> Any:
-    import faiss  # late, because on macOS its OpenMP clashes with torch's
+def lowest(values: Dense, count: int) -> tuple[Dense, Indices]:
+    """The `count` lowest values of each row, in order, and their columns."""
+    if values.shape[1] > 4 * _GROUP * count:
+        shortlist = _shortlist(values, count)
+        places = _lowest_places(np.take_along_axis(values, shortlist, 1), count)
+        columns = np.take_along_axis(shortlist, places, 1)
+    else:
+        columns = _lowest_places(values, count)
+    chosen = np.take_along_axis(values, columns, 1)
+    order = np.lexsort([columns, chosen])
+    return np.take_along_axis(chosen, order, 1), np.take_along_axis(columns, order, 1)
 
-    return getattr(faiss, str(metric.faiss_measure))
+
+def _lowest_places(values: Dense, count: int) -> Indices:
+    return np.argpartition(values, min(count, values.shape[1]) - 1, axis=1)[:, :count]
+
+
+def _shortlist(values: Dense, count: int) -> Indices:
+    """Columns that include each row's lowest values: those of the `count` groups with the lowest minimum.
+
+    Taking minima is several times quicker than partitioning. Group g holds the columns g, g + groups, and so on.
+    """
+    size, width = values.shape
+    groups = width // _GROUP
+    minima = values[:, : groups * _GROUP].reshape(size, _GROUP, groups).min(axis=1)
+    members = _lowest_places(minima, count)[:, :, None] + groups * np.arange(_GROUP)
+    ungrouped = np.tile(np.arange(groups * _GROUP, width), (size, 1))
+    return np.hstack([members.reshape(size, -1), ungrouped])
 
 
 def gathered(vectors: Vectors, rows: Indices) -> Vectors:
@@ -60,12 +94,8 @@ def gathered(vectors: Vectors, rows: Indices) -> Vectors:
     return sparse.csr_array((ones, (known, rows[known])), shape=(len(rows), vectors.shape[0])) @ vectors
 
 
-def prepared_blocks(vectors: Dense, metric: Metric) -> Iterator[tuple[int, Dense]]:
-    """Each block as FAISS takes it, with its first row."""
-    return ((start, metric.prepared(block)) for start, block in _blocks(vectors))
-
-
-def _blocks(vectors: Vectors) -> Iterator[tuple[int, Vectors]]:
+def vector_blocks(vectors: Vectors) -> Iterator[tuple[int, Vectors]]:
+    """Runs of rows that fit in memory, each with its first row."""
     size = vectors.shape[0]
     step = max(_BLOCK_VALUES * size // max(vectors.size, 1), 1)
     if not sparse.issparse(vectors) and vectors.nbytes > _RESIDENT_BYTES:
@@ -73,25 +103,7 @@ def _blocks(vectors: Vectors) -> Iterator[tuple[int, Vectors]]:
     return ((start, vectors[start : start + step] if size > step else vectors) for start in range(0, size, step))
 
 
-def _by_faiss(vectors: Dense, queries: Dense, count: int, metric: Metric) -> tuple[Dense, Indices]:
+def faiss_measure(metric: Metric) -> int:
     import faiss
 
-    measure, queries = faiss_measure(metric), metric.prepared(queries)
-    best = faiss.ResultHeap(len(queries), count, keep_max=measure == faiss.METRIC_INNER_PRODUCT)
-    on_gpu = faiss.get_num_gpus() and len(queries) > 1 and count <= 2048  # the GPU's limit; one query gains nothing
-    for start, points in prepared_blocks(vectors, metric):
-        some = min(count, len(points))
-        if on_gpu:
-            found, rows = faiss.knn_gpu(faiss.StandardGpuResources(), queries, points, some, metric=measure)
-        else:
-            found, rows = faiss.knn(queries, points, some, measure)
-        best.add_result(found, rows + start)
-    best.finalize()
-    return metric.scores_of_faiss(best.D), best.I
-
-
-def _lowest(gaps: Dense, count: int) -> tuple[Dense, Indices]:
-    """The lowest of each row, and their places, in order."""
-    places = np.argpartition(gaps, min(count, gaps.shape[1]) - 1, axis=1)[:, :count]
-    places = np.take_along_axis(places, np.lexsort([places, np.take_along_axis(gaps, places, 1)]), 1)
-    return np.take_along_axis(gaps, places, 1), places
+    return int(getattr(faiss, str(metric.faiss_measure)))

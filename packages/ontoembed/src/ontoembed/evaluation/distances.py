@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from scipy.spatial.distance import cdist
 
 from ontoembed.core.matrices import Dense
 from ontoembed.embedding.metrics import Vectors, metric_named
@@ -88,17 +89,13 @@ def _centred_ranks(values: Dense) -> Dense:
 
 def _distances(vectors: Vectors, trial: Trial, metric: str) -> Dense:
     """(references, concepts)"""
-    import faiss  # late, because on macOS its OpenMP clashes with torch's
-
     points = vectors[trial.concepts]
     if isinstance(points, sparse.csr_array):
         points = points[:, np.union1d(points.indices, [0])].toarray()
     measure = metric_named(metric)
     points = measure.prepared(points)
-    found = np.empty(trial.paths.shape, np.float32)
+    references = len(trial.paths)
     # From differences, not from a matrix product, whose rounding would part the distances of equal vectors.
-    for reference, row in zip(points, found, strict=False):
-        pointers = map(faiss.swig_ptr, (row, reference, points))
-        faiss.fvec_L2sqr_ny(*pointers, points.shape[1], len(points))  # type: ignore[attr-defined]
+    differences = cdist(points[:references], points, "sqeuclidean").astype(np.float32).astype(float)
     squares = measure.squares(points)
-    return measure.distances(measure.gaps(found.astype(float), squares[: len(found), None], squares))
+    return measure.distances(measure.gaps(differences, squares[:references, None], squares))

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from ontoembed.embedding.index import SearchIndex
+from ontoembed.embedding.index import SearchIndex, suits_faiss
 from ontoembed.embedding.metrics import Vectors, metric_named
-from ontoembed.embedding.search import gathered, suits_faiss
+from ontoembed.embedding.search import gathered
 from ontoembed.ontology.columns import Mask
 
 NEAREST = 10
