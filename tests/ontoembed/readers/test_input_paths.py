@@ -12,7 +12,7 @@ OBO = b"[Term]\nid: A:1\nis_a: B:1\n"
 
 
 def cached(server):
-    return [path.name for path in server.cache.rglob("*") if path.is_file()]
+    return [path.name for path in server.cache.glob("downloads/**/*") if path.is_file()]
 
 
 def test_nothing_is_fetched_unasked(server):

@@ -37,6 +37,9 @@ class Method:
     """A dataclass with at least `dim` and `seed`."""
     encode: Code | None = None
     """(Embedding, Sequence[NewConcept]) -> vectors, for a method that can embed concepts it has not seen."""
+    update: Code | None = None
+    """(Ontology, settings, previous Embedding) -> Embedding in the previous one's space, for `train --from`.
+    Without it, `fit` trains anew and the vectors are rotated onto the previous ones."""
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,15 @@
 
 import hashlib
 import logging
-import os
 import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from ontoembed.core.errors import ResourceError
 from ontoembed.core.progress import progress
-from ontoembed.io.atomic import atomic_file
+from ontoembed.io.atomic import replace_file
+from ontoembed.io.cache import cache_folder as cache_folder
+from ontoembed.io.cache import cache_path
 
 log = logging.getLogger(__name__)
 TIMEOUT_SECONDS = 60
@@ -20,16 +21,10 @@ class NotOnServerError(ResourceError):
     """The server answered that it has no such file."""
 
 
-def cache_folder() -> Path:
-    """`$ONTOEMBED_CACHE`, else `ontoembed` in the user's cache folder."""
-    shared = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return Path(os.environ.get("ONTOEMBED_CACHE") or Path(shared, "ontoembed"))
-
-
 def cached_path(url: str) -> Path:
     """Where `download` keeps this URL."""
     name = re.sub(r"[^\w.-]", "_", urlsplit(url).path.rpartition("/")[2]).lstrip(".")[-100:]
-    return cache_folder() / hashlib.sha256(url.encode()).hexdigest()[:16] / (name or "download")
+    return cache_path("downloads", hashlib.sha256(url.encode()).hexdigest()[:16]) / (name or "download")
 
 
 def download(url: str, sha256: str | None = None) -> Path:
@@ -40,7 +35,7 @@ def download(url: str, sha256: str | None = None) -> Path:
     if path.is_file() and _has_hash(path, sha256):
         log.info(f"Using {path}, downloaded earlier. Delete it to fetch it anew.")
         return path
-    with atomic_file(path) as staged:
+    with replace_file(path) as staged:
         _fetch(url, staged)
         if not _has_hash(staged, sha256):
             raise ResourceError(f"{url} does not have the SHA-256 hash {sha256}. It has changed or was damaged.")

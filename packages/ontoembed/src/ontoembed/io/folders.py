@@ -1,15 +1,20 @@
 """The saved model folder: a JSON manifest with a format version, beside the model's files."""
 
+import hashlib
 import json
+import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ontoembed.core.errors import InputError, OutputError
-from ontoembed.io.atomic import StrPath, atomic_folder, check_writable
+from ontoembed.io.atomic import StrPath, atomic_folder, check_writable, list_files
+from ontoembed.io.protection import current_run, note_input
+
+_ORIGIN = "made_from"
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,7 @@ class FolderFormat:
     version: int
 
     def holds(self, folder: StrPath) -> bool:
+        """Whether a folder has this package's manifest."""
         return self._manifest(folder).is_file()
 
     def check_target(self, folder: StrPath) -> None:
@@ -28,16 +34,39 @@ class FolderFormat:
         if Path.cwd().is_relative_to(path.resolve()):
             raise OutputError(f"{path} holds the current folder, and a model needs one of its own. Name a new folder.")
         check_writable(path, folder=True)
-        self._own_files(path)
+        self._model_files(path)
+
+    def choose_target(self, named: str | None, default: str, command: str, inputs: Iterable[StrPath]) -> str:
+        """Where a command saves its model, checked as by `check_target`.
+
+        A model that has the default name is replaced only if the same command made it from the same paths.
+
+        Args:
+            named: The value of `-o`. The model that it names may always be replaced.
+            default: The name to use without `-o`.
+            command: The command's name.
+            inputs: What the model is made from, as the user gave it.
+        """
+        folder = named or default
+        self.check_target(folder)
+        origin = _origin(Path(folder), command, inputs)
+        if not named and self.holds(folder) and self._parse(folder).get(_ORIGIN) != origin:
+            raise OutputError(
+                f"{folder} is a model that may have been made from something else, and would be lost. "
+                f"Name another folder with -o, or replace it with -o {folder}."
+            )
+        current_run().origins[Path(folder).resolve()] = origin
+        return folder
 
     @contextmanager
     def saving(self, folder: StrPath, manifest: Mapping[str, Any]) -> Iterator[Path]:
-        """Yield an empty folder to fill. It then replaces an earlier model, keeping the user's own files there."""
+        """Yield an empty folder to fill. It then replaces an earlier model, keeping the user's files at any depth."""
         self.check_target(folder)
-        with atomic_folder(folder, self._own_files(Path(folder))) as staged:
+        with atomic_folder(folder, self._model_files(Path(folder))) as staged:
             yield staged
-            files = sorted(entry.name for entry in staged.iterdir())
-            content = {**manifest, "format": self.package, "format_version": self.version, "files": files}
+            content = {**manifest, "format": self.package, "format_version": self.version, "files": list_files(staged)}
+            if origin := current_run().origins.get(Path(folder).resolve()):
+                content[_ORIGIN] = origin
             self._manifest(staged).write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
 
     def read(self, folder: StrPath) -> dict[str, Any]:
@@ -50,6 +79,9 @@ class FolderFormat:
             )
         if missing := [name for name in manifest["files"] if not (Path(folder) / name).exists()]:
             raise InputError(f"{folder} lacks {', '.join(missing)}. Copy the whole folder again, or retrain.")
+        for name in [self._manifest(folder).name, *manifest["files"]]:
+            note_input(Path(folder) / name)
+        manifest.pop(_ORIGIN, None)
         return manifest
 
     def _manifest(self, folder: StrPath) -> Path:
@@ -61,22 +93,40 @@ class FolderFormat:
             raise InputError(f"{folder} {cause}. Give the folder that `{self.package} train` wrote.")
         try:
             manifest = json.loads(self._manifest(folder).read_bytes())
-        except ValueError:
+        except (ValueError, RecursionError):
             manifest = None
         match manifest:
-            case {"format": self.package, "format_version": int(), "files": list()}:
+            case {"format": self.package, "format_version": int(), "files": list(files)} if all(
+                isinstance(name, str) for name in files
+            ):
                 return dict(manifest)
         raise InputError(f"{self._manifest(folder)} is damaged or not a model's. Copy the model again, or retrain.")
 
-    def _own_files(self, folder: Path) -> frozenset[str]:
+    def _model_files(self, folder: Path) -> set[str]:
+        """The relative paths of the files that an earlier model has in `folder`."""
         if not folder.exists() or not any(folder.iterdir()):
-            return frozenset()
+            return set()
         try:
-            return frozenset(self._parse(folder)["files"])
+            listed = self._parse(folder)["files"]
         except InputError:
             raise OutputError(
                 f"{folder} holds files and is not a model of {self.package}. Name a new folder."
             ) from None
+        # A manifest may list a subfolder in place of its files. There, a model's files are told by their kind.
+        inner = [f"{name}/{file}" for name in listed if (folder / name).is_dir() for file in list_files(folder / name)]
+        inner = [name for name in inner if name.endswith((".json", ".safetensors"))]
+        return {self._manifest(folder).name, *listed, *inner}
+
+
+def _origin(folder: Path, command: str, inputs: Iterable[StrPath]) -> str:
+    """Paths count from the model, so a project can be moved. As a digest, they stay private when it is shared."""
+    home = folder.resolve().parent
+    names = [command]
+    for given in inputs:
+        path = Path(given).resolve()
+        is_near = os.path.exists(given) and path.anchor == home.anchor  # noqa: PTH110 (it may be a long URL)
+        names.append(os.path.relpath(path, home) if is_near else os.fspath(given))
+    return hashlib.sha256(json.dumps(names).encode()).hexdigest()[:16]
 
 
 def library_versions(*modules: str) -> dict[str, str]:

@@ -2,11 +2,23 @@
 
 import dataclasses
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import click
 
-from ontoembed.core.settings import kind_of
+from ontoembed.core.settings import ENCODING_HELP, kind_of
+from ontoembed.io.decoding import codec_name
+from ontoembed.io.protection import note_input
+
+
+def _check_encoding(_context: click.Context, _option: click.Parameter, encoding: str | None) -> str | None:
+    codec_name(encoding)
+    return encoding
+
+
+encoding_option = click.option("--encoding", metavar="NAME", callback=_check_encoding, help=ENCODING_HELP)
+"""Gives a command the argument `encoding: str | None`, to pass to `InputFile`."""
 
 
 class SettingsCommand(click.Command):
@@ -39,13 +51,24 @@ def _options(classes: Mapping[str, type]) -> list[click.Option]:
 def _option(name: str, fields: Mapping[str, dataclasses.Field[Any]], kind: type, many: bool) -> click.Option:
     flag = name.replace("_", "-")
     choices = dict.fromkeys(choice for field in fields.values() for choice in field.metadata.get("choices") or ())
+    is_path = any(field.metadata.get("path") for field in fields.values())
+
+    def receive(_context: click.Context, _option: click.Parameter, value: Any) -> Any:
+        if value in (None, ()):
+            return None
+        if is_path:
+            for path in value if many else [value]:
+                if Path(path).is_file():
+                    note_input(path)
+        return value
+
     return click.Option(
         [f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}", name],
         type=kind,
         default=None,
         multiple=many,
-        metavar=f"[{'|'.join(choices)}]" if choices else None,
-        callback=lambda _context, _option, value: None if value == () else value,
+        metavar=f"[{'|'.join(choices)}]" if choices else "PATH" if is_path else None,
+        callback=receive,
         help=_help(fields),
     )
 

@@ -1,7 +1,6 @@
 """The command group that both programs use."""
 
 import gc
-import gzip
 import importlib
 import io
 import logging
@@ -11,16 +10,14 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import click
 
 from ontoembed.core.errors import Error
-from ontoembed.io.atomic import StrPath, atomic_file, check_apart
-
-_OUTPUTS = ("out", "output", "report")
-_GZIP_LEVEL = 4
+from ontoembed.io.atomic import output as output
+from ontoembed.io.protection import protect_inputs
+from ontoembed.io.workspace import lack_of_room
 
 
 class Program(click.Group):
@@ -44,8 +41,9 @@ class Program(click.Group):
             gc.freeze()
 
     def _modules(self) -> dict[str, str]:
-        found = pkgutil.iter_modules(importlib.import_module(self._package).__path__)
-        return {module.name.rstrip("_").replace("_", "-"): module.name for module in found if module.name[0] != "_"}
+        modules = pkgutil.iter_modules(importlib.import_module(self._package).__path__)
+        names = [module.name for module in modules if not module.name.startswith("_")]
+        return {name.rstrip("_").replace("_", "-"): name for name in names}
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(self._modules())
@@ -54,21 +52,13 @@ class Program(click.Group):
         module = self._modules().get(cmd_name)
         return importlib.import_module(f"{self._package}.{module}").command if module else None
 
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, command, rest = super().resolve_command(ctx, args)
-        if command and not ctx.resilient_parsing:
-            _spare_inputs(command, rest, ctx)
-        return name, command, rest
-
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
         # Unwind on `kill` as on Ctrl-C, so that half-written files are removed.
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            with _logging_to_stderr({"ontoembed", self._package.partition(".")[0]}):
+            with _logging_to_stderr({"ontoembed", self._package.partition(".")[0]}), protect_inputs():
                 result = super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:
@@ -77,42 +67,13 @@ class Program(click.Group):
             raise click.ClickException(str(error)) from error
         except MemoryError as error:
             raise click.ClickException("Out of memory. Use a smaller input or a lower dimension.") from error
+        except Exception as error:
+            if cause := lack_of_room(error):
+                raise click.ClickException(f"Cannot write: {cause}. Make room, and run it again.") from error
+            raise
         finally:
             signal.signal(signal.SIGTERM, previous)
         return result
-
-
-def _spare_inputs(command: click.Command, arguments: list[str], parent: click.Context) -> None:
-    """Refuse to write a result over a file that the same command reads."""
-    if isinstance(command, click.Group) and arguments and (inner := command.get_command(parent, arguments[0])):
-        command, arguments = inner, arguments[1:]
-    values = command.make_context(command.name, list(arguments), parent, resilient_parsing=True).params
-    targets: list[StrPath] = []
-    inputs: list[StrPath] = []
-    for parameter in command.params:
-        given = values.get(parameter.name or "")
-        for value in given if isinstance(given, tuple) else [given]:
-            if isinstance(value, str | Path) and parameter.name in _OUTPUTS:
-                targets.append(value)
-            # The value of an option, such as `--format html`, may be the name of a folder by chance.
-            elif isinstance(value, str | Path) and (isinstance(parameter, click.Argument) or not os.path.isdir(value)):  # noqa: PTH112
-                inputs.append(value)
-    for target in targets:
-        check_apart(target, inputs)
-
-
-@contextmanager
-def output(path: StrPath | None) -> Iterator[TextIO]:
-    """Standard output, or a UTF-8 file that appears whole or not at all. It is gzipped if its name ends in .gz."""
-    if path is None or path == "-":
-        yield sys.stdout
-        return
-    with atomic_file(path) as staged:
-        # Without the time in its header, the same content gives the same file.
-        packed = Path(path).suffix == ".gz"
-        binary = gzip.GzipFile(staged, "wb", _GZIP_LEVEL, mtime=0) if packed else staged.open("wb")
-        with io.TextIOWrapper(binary, encoding="utf-8", newline="") as file:
-            yield file
 
 
 def print_table(rows: Iterable[Sequence[object]]) -> None:

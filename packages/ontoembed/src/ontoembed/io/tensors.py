@@ -15,9 +15,12 @@ from safetensors.numpy import save_file
 from ontoembed.core.errors import InputError
 
 Array = NDArray[Any]
+MAPS_FILES = os.name == "posix"
+"""Windows cannot replace a file while it is mapped, nor rename its folder. So there the arrays are read whole."""
 
 
 def save_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
+    """Write arrays by name."""
     path.touch()
     mode = path.stat().st_mode
     try:
@@ -28,7 +31,7 @@ def save_arrays(path: Path, arrays: Mapping[str, Array]) -> None:
 
 
 def load_arrays(path: Path) -> dict[str, Array]:
-    """Read-only views that cost no memory until they are read."""
+    """Read-only arrays. Where the file is mapped, they cost no memory until they are read."""
     try:
         with safe_open(path, "numpy"):  # checks the header against the file; its own arrays would be copies
             pass
@@ -37,7 +40,8 @@ def load_arrays(path: Path) -> dict[str, Array]:
     with path.open("rb") as file:
         size = int.from_bytes(file.read(8), "little")
         header = json.loads(file.read(size))
-        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        file.seek(0)
+        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if MAPS_FILES else file.read()
     header.pop("__metadata__", None)
     return {
         name: np.ndarray(entry["shape"], _dtype(entry["dtype"]), data, 8 + size + entry["data_offsets"][0])
@@ -50,7 +54,7 @@ def blocks(array: Array, rows: int) -> Iterator[tuple[int, Array]]:
     owner = array.base.base if isinstance(array.base, np.ndarray) else array.base
     for start in range(0, len(array), rows):
         yield start, array[start : start + rows]
-        if len(array) > rows and isinstance(owner, mmap.mmap) and not array.flags.writeable and os.name == "posix":
+        if len(array) > rows and isinstance(owner, mmap.mmap) and not array.flags.writeable:
             owner.madvise(mmap.MADV_DONTNEED)
 
 

@@ -1,23 +1,39 @@
-"""Compressed files, known by their content, for the readers of both packages."""
+"""Compressed files and zips, known by their content, and the limit on how far they may expand."""
 
-import importlib
+import bz2
+import gzip
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from ontoembed.core.errors import InputError
+from ontoembed.io.packing import SUFFIXES as SUFFIXES
 
 MAX_EXPANSION = 300
 """How many times its size a compressed file may grow, once it is past `ALWAYS_ALLOWED_BYTES`."""
 ALWAYS_ALLOWED_BYTES = 64 << 20
-SUFFIXES = (".gz", ".bz2", ".xz")
-_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh9": "bz2", b"\xfd7zXZ": "lzma"}
+ZIP_MAGIC = b"PK\x03\x04"
+_DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY|\x17rE)": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
+
+
+def check_expansion(name: object, stored_bytes: float, expanded_bytes: int) -> None:
+    """Refuse a file that grows past the limit: it is likelier to fill the memory than to be real data."""
+    if expanded_bytes > ALWAYS_ALLOWED_BYTES and expanded_bytes > MAX_EXPANSION * stored_bytes:
+        raise InputError(
+            f"{name} expands to over {MAX_EXPANSION} times its size, the limit for compressed files. "
+            "If you trust it, unpack it first."
+        )
 
 
 class Archive:
@@ -25,46 +41,65 @@ class Archive:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._grown: dict[str, int] = {}
+        """For each member that is itself compressed, the most that has come out of it."""
+        self._total_grown = 0
 
     def __reduce__(self) -> tuple[type, tuple[Path]]:
         return Archive, (self.path,)
 
     @cached_property
     def _zip(self) -> zipfile.ZipFile:
-        with damage_reported(self.path):
+        with report_damage(self.path):
             return zipfile.ZipFile(self.path)
 
     @cached_property
+    def _stored_bytes(self) -> int:
+        return self.path.stat().st_size
+
+    @cached_property
     def members(self) -> dict[str, zipfile.ZipInfo]:
-        """Its files by name."""
-        return {info.filename: info for info in self._zip.infolist() if not info.filename.endswith("/")}
+        """Its files by name. zipfile gives no more of a member than its stated size, so the sum bounds the whole."""
+        members = {info.filename: info for info in self._zip.infolist() if not info.filename.endswith("/")}
+        check_expansion(self.path, self._stored_bytes, sum(info.file_size for info in members.values()))
+        return members
 
     def open(self, name: str) -> Any:
+        """A member's bytes, as a stream."""
+        if name not in self.members:
+            raise InputError(f"{self.path} has no file {name}. Check the name.")
         try:
             return self._zip.open(self.members[name])
         except RuntimeError as error:  # a password, or a method that Python lacks
             raise InputError(f"{self.path} cannot be opened: {error}. Unpack it first.") from error
 
+    def count_expansion(self, name: str, expanded_bytes: int) -> None:
+        """Hold the zip to the limit, now that this much has come out of a member."""
+        growth = expanded_bytes - self._grown.get(name, 0)
+        if growth > 0:
+            self._grown[name] = expanded_bytes
+            self._total_grown += growth
+        check_expansion(self.path, self._stored_bytes, self._total_grown)
+
     def shrinkage(self, name: str) -> float:
         return self.members[name].compress_size / max(self.members[name].file_size, 1)
 
 
-def unpacked(
-    file: Any, name: str, shrinkage: float = 1, watch: Callable[[int], None] | None = None, buffer: int = 1 << 18
-) -> IO[bytes]:
-    """The content of an open file, decompressed if need be.
-
-    `shrinkage` is that of a zip's member. `watch` is told, as reading goes on, how many bytes have come out.
-    """
+def decompress(file: Any, on_read: Callable[[int], None], buffer_bytes: int = 1 << 16) -> io.BufferedReader:
+    """The content of an open file, decompressed if need be. `on_read` is told how many bytes have come out so far."""
     stream = file
-    for magic, module in _COMPRESSIONS.items():
-        if stream.peek(8).startswith(magic):
-            stream = importlib.import_module(module).open(stream)
-    return io.BufferedReader(_Metered(stream, name, lambda: file.tell() * shrinkage, watch), buffer)
+    for magic, open_compressed in _DECOMPRESSORS.items():
+        if re.match(magic, stream.peek(8)):
+            stream = open_compressed(stream)
+    return io.BufferedReader(_Metered(stream, on_read), buffer_bytes)
+
+
+def unpacked(file: Any, name: str, shrinkage: float = 1, buffer: int = 1 << 18) -> io.BufferedReader:
+    return decompress(file, lambda count: check_expansion(name, file.tell() * shrinkage, count), buffer)
 
 
 @contextmanager
-def damage_reported(name: object) -> Iterator[None]:
+def report_damage(name: object) -> Iterator[None]:
     """Turn the failures of decompression into an error that names the file."""
     try:
         yield
@@ -74,22 +109,19 @@ def damage_reported(name: object) -> Iterator[None]:
         raise InputError(f"{name} is truncated or damaged ({error}). Download it again.") from error
 
 
+damage_reported = report_damage
+
+
 class _Metered(io.RawIOBase):
-    def __init__(self, stream: Any, name: str, taken: Callable[[], float], watch: Callable[[int], None] | None) -> None:
-        self._stream, self._name, self._taken, self._watch = stream, name, taken, watch
-        self._given = 0
+    def __init__(self, stream: Any, on_read: Callable[[int], None]) -> None:
+        self._stream, self._on_read = stream, on_read
+        self._total = 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         count: int = self._stream.readinto(buffer)
-        self._given += count
-        if self._given > ALWAYS_ALLOWED_BYTES and self._given > MAX_EXPANSION * self._taken():
-            raise InputError(
-                f"{self._name} expands to over {MAX_EXPANSION} times its size, the limit for compressed files. "
-                "If you trust it, unpack it first."
-            )
-        if self._watch:
-            self._watch(self._given)
+        self._total += count
+        self._on_read(self._total)
         return count

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ontoembed.core.settings import setting
+from ontoembed.core.settings import ENCODING_HELP, setting
 from ontoembed.hooks import Reader, hookimpl, readers
 from ontoembed.io.input_file import Source
 
@@ -22,6 +22,7 @@ class LoadSettings:
     download: bool = setting(False, "Fetch inputs that are URLs or OBO Foundry names (go, hp), once.")
     reason: bool = setting(False, "Add the parents that a reasoner infers. Needs owlready2 and Java.")
     label_language: str = setting("en", "Prefer labels and definitions in this language.")
+    encoding: str | None = setting(None, ENCODING_HELP)
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def load_ontology(*inputs: Any, **options: Any) -> Ontology:
     for given in inputs:
         if isinstance(given, str | os.PathLike):
             with located(os.fspath(given), settings.download) as path:
-                loader.read(Source(path))
+                loader.read(Source(path, encoding=settings.encoding))
         else:
             from ontoembed.readers.objects import read_object
 
@@ -91,7 +91,7 @@ class _Loader:
             for iri in asked:
                 path = None if source.member else imports.find(iri, source.path)
                 if path and path not in readable:
-                    readable[path] = found = _reader_of(imported := Source(path))
+                    readable[path] = found = _reader_of(imported := Source(path, encoding=given.encoding))
                     pending += [(imported, found)] if found else []
                 if not (path and readable[path]) or path == identity[0]:
                     self.draft.imports.append(iri)
@@ -135,9 +135,9 @@ class _Loader:
             raise InputError(f"{source} nests over the limit on depth. No ontology needs that; mend it.") from error
         except UnicodeEncodeError as error:
             raise InputError(f"{source} has an escape that is half of a character ({error}). Mend it.") from error
-        if source.path not in self._hashes:  # the members of a zip share its hash
-            self._hashes[source.path] = source.sha256()
-        facts["sha256"] = self._hashes[source.path]
+        if source.disk_path not in self._hashes:  # the members of a zip share its hash
+            self._hashes[source.disk_path] = (Source(source.disk_path) if source.member else source).sha256()
+        facts["sha256"] = self._hashes[source.disk_path]
 
 
 def _reader_of(source: Source) -> hooks.Reader | None:

@@ -1,7 +1,7 @@
 """A plain table of edges, in CSV or TSV. Every cell is text, so `007` and `NA` are ids like any other."""
 
 from ontoembed.io.input_file import Source
-from ontoembed.io.tables import find_header
+from ontoembed.io.tables import Table
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.model import IS_A
 from ontoembed.readers.builtin import EDGE_COLUMNS
@@ -43,10 +43,8 @@ def read(source: Source, draft: Draft, _settings: object) -> None:
                 rows.add(concept, text, "")
         for synonym in _split(synonyms):
             draft.synonyms.add(subject, synonym, "EXACT", "")
-    if header := find_header(source.head, EDGE_COLUMNS):
-        used = {header.position(column) for column in (*EDGE_COLUMNS, *optional)}
-        for name in (name for at, name in enumerate(header.names) if name and at not in used):
-            draft.skipped[f"cells of the column {name}"] += count
+    for name in Table(source, *EDGE_COLUMNS).unused(*EDGE_COLUMNS, *optional):
+        draft.skipped[f"cells of the column {name}"] += count
 
 
 def _split(cell: str) -> list[str]:
