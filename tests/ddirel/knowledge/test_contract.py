@@ -16,12 +16,13 @@ NAMES = ["aspirin", "beta blocker"]
 
 
 @pytest.mark.parametrize("kind", hooks.knowledge_sources())
-def test_every_source_keeps_the_contract(kind, write):
+def test_every_source_keeps_the_contract(kind, write, vocabularies):
     words = write("words.txt", "3 2\naspirin 1 0\nbeta 0 1\nblocker 1 1\n")
     names = write("names.csv", "id,name,parent\n1,aspirin,3\n2,beta blocker,3\n")
     arguments = {
         "ontoembed": f"{ontoembed.EXAMPLE},method=opev,dim=8",
         "random": ontoembed.EXAMPLE,
+        "drugs": vocabularies,
         "word2vec": f"{words},names={names}",
     }
     if kind not in arguments:

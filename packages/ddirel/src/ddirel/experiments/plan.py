@@ -8,7 +8,7 @@ from typing import Any
 
 from ddirel import hooks
 from ddirel.knowledge.builtin import DEFAULT_SOURCE
-from ddirel.knowledge.combined import parse_specification
+from ddirel.knowledge.specification import Specification
 from ddirel.models.builtin import DEFAULT_MODEL
 from ddirel.settings import TrainingSettings
 from ontoembed import Error, InputError
@@ -102,7 +102,8 @@ def _variant(table: dict[str, Any], base: Path) -> Variant:
 
 
 def _located(specification: str, base: Path, method: object) -> str:
-    kind, argument, options = parse_specification(specification)
+    parsed = Specification.parse(specification)
+    kind, argument, options = parsed.kind, parsed.argument, parsed.options
     if method and kind == DEFAULT_SOURCE:
         options.setdefault("method", [str(method)])
     if "with" in options:

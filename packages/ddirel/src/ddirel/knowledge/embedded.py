@@ -1,38 +1,38 @@
 """The knowledge source that is built on ontoembed."""
 
-import logging
-import os
-import shutil
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-import click
-import numpy as np
+from typing import Self
 
 import ontoembed
 from ddirel.data.document import Mention
-from ddirel.data.provenance import code_digest, digest, files_digest
-from ontoembed import Embedding, InputError, Ontology, OutputError, SettingError
+from ontoembed import Embedding
 from ontoembed.core.arrays import Floats
-from ontoembed.core.settings import kind_of, names_of
-from ontoembed.io.downloads import cache_folder
+from ontoembed.ontology.lookup import find_concept
 
-log = logging.getLogger(__name__)
-_LOWEST_LINK_SCORE = 0.5
-_LICENSED = {"umls": "the UMLS Metathesaurus, which may be shared only with holders of a UMLS licence"}
-
-Options = Mapping[str, Sequence[str]]
+_LOWEST_SCORES = {"names": 0.7, "learnt": 0.5, "loose": 0.5}
+"""For each way of linking. The matcher's rules give a mere likeness of spelling at most 0.65."""
 
 
 class EmbeddedOntology:
-    """An embedding, with a matcher for its names. See `Source` for the methods."""
+    """An embedding, with a matcher for its names. `Source`, `LabelledSource` and `TypedSource` describe the methods."""
 
-    def __init__(self, embedding: Embedding, fingerprint: str = "") -> None:
-        self.embedding, self.fingerprint = embedding, fingerprint
+    def __init__(self, embedding: Embedding, fingerprint: str = "", linking: str = "names") -> None:
+        self.embedding = embedding
+        self.fingerprint = fingerprint
+        self.linking = linking
         self._ancestors: dict[str, list[str]] = {}
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        embedding = ontoembed.load(folder)
+        # A model that does not say how it links was trained with loose links.
+        return cls(embedding, linking=embedding.info.get("linking", "loose"))
+
+    def save(self, folder: Path) -> None:
+        replace(self.embedding, info=self.embedding.info | {"linking": self.linking}).save(folder)
 
     @property
     def dim(self) -> int:
@@ -42,11 +42,10 @@ class EmbeddedOntology:
     def description(self) -> str:
         sources = self.embedding.ontology.info.get("sources", [])
         names = " + ".join(source["name"] for source in sources) or "An ontology"
-        terms = [_LICENSED[source["format"]] for source in sources if source["format"] in _LICENSED]
-        return (
-            f"{names}: names and {self.embedding.info.get('method', 'imported')} vectors of {len(self.embedding):,} "
-            f"concepts, {'from ' + terms[0] if terms else 'under the licence of the ontology'}"
-        )
+        method = self.embedding.info.get("method", "imported")
+        licences = dict.fromkeys(source["licence"] for source in sources if source.get("licence"))
+        terms = f"from {'; '.join(licences)}" if licences else "under the licence of the ontology"
+        return f"{names}: names and {method} vectors of {len(self.embedding):,} concepts, {terms}"
 
     @cached_property
     def _matcher(self) -> "ontoembed.Matcher":
@@ -55,17 +54,26 @@ class EmbeddedOntology:
     def link(self, mentions: Sequence[Mention], texts: Sequence[str] = ()) -> list[str | None]:
         given = sorted({concept for mention in mentions for concept in mention.concepts})
         rows = self.embedding.ontology.indices(given)
-        known = {concept: self.embedding.ids[row] for concept, row in zip(given, rows, strict=True) if row >= 0}
-        links = [next((known[concept] for concept in m.concepts if concept in known), None) for m in mentions]
-        if rest := [row for row, found in enumerate(links) if not found]:
-            around = [texts[row] for row in rest] if texts else ""
-            ranked = self._matcher.link([mentions[row].text for row in rest], around, count=1)
-            for row, best in zip(rest, ranked, strict=True):
-                links[row] = best[0].id if best and best[0].score >= _LOWEST_LINK_SCORE else None
+        current = {concept: self.embedding.ids[row] for concept, row in zip(given, rows, strict=True) if row >= 0}
+        links: list[str | None] = []
+        for mention in mentions:
+            links.append(next((current[concept] for concept in mention.concepts if concept in current), None))
+
+        by_name = [row for row, mention in enumerate(mentions) if not links[row] and mention.text.strip()]
+        if by_name:
+            names = [mentions[row].text for row in by_name]
+            documents = [texts[row] if texts else "" for row in by_name]
+            for row, concept in zip(by_name, self._link_names(names, documents), strict=True):
+                links[row] = concept
         return links
 
+    def _link_names(self, names: Sequence[str], documents: Sequence[str]) -> list[str | None]:
+        lowest = _LOWEST_SCORES[self.linking]
+        ranked = self._matcher.link(names, documents, count=1)
+        return [best[0].id if best and best[0].score >= lowest else None for best in ranked]
+
     def find(self, texts: Sequence[str]) -> list[list[tuple[int, int, str]]]:
-        return [[(match.start, match.end, match.id) for match in found] for found in self._matcher.find_all(texts)]
+        return [[(match.start, match.end, match.id) for match in matches] for matches in self._matcher.find_all(texts)]
 
     def vectors(self, concepts: Sequence[str]) -> Floats:
         return self.embedding.rows(self.embedding.ontology.indices(concepts))
@@ -76,88 +84,35 @@ class EmbeddedOntology:
         for concept, row in zip(new, ontology.indices(new).tolist() if new else [], strict=True):
             queue, seen = [row], {row}
             for child in queue:
-                fresh = [
-                    p
-                    for p in parents.indices[parents.indptr[child] : parents.indptr[child + 1]].tolist()
-                    if p not in seen
-                ]
+                above = parents.indices[parents.indptr[child] : parents.indptr[child + 1]].tolist()
+                fresh = [parent for parent in above if parent not in seen]
                 seen.update(fresh)
                 queue += fresh
             self._ancestors[concept] = [ontology.ids[above] for above in queue[1:]]
         return [self._ancestors[concept] for concept in concepts]
 
-    def save(self, folder: Path) -> None:
-        self.embedding.save(folder)
+    def labels(self, concepts: Sequence[str]) -> list[str]:
+        ontology = self.embedding.ontology
+        return list(ontology.column("label").take(ontology.indices(concepts)).to_pylist())
 
+    def lookup(self, name: str) -> str:
+        try:
+            return self.embedding.ids[find_concept(self.embedding.ontology, name)]
+        except ontoembed.NotFoundError:
+            # A plural, a salt or another order of words, unless that too leaves a choice.
+            (candidates,) = self._matcher.link([name], count=2)
+            sure = [candidate for candidate in candidates if candidate.score >= _LOWEST_SCORES["names"]]
+            if len(sure) != 1:
+                raise
+            return sure[0].id
 
-def load(folder: Path) -> EmbeddedOntology:
-    return EmbeddedOntology(ontoembed.load(folder))
+    def types(self, concepts: Sequence[str]) -> list[frozenset[str]]:
+        return [self._types.get(row, frozenset()) for row in self.embedding.ontology.indices(concepts).tolist()]
 
-
-def open_embedding(argument: str, options: Options) -> EmbeddedOntology:
-    """Open a saved embedding, or embed an ontology file: once, as the result is kept in the cache folder."""
-    if saved := _saved(argument, options):
-        return saved
-    ontology, settings, read = _read(argument, options)
-    named = [Path(value) for values in options.values() for value in values if Path(value).is_file()]
-    key = digest(read, settings, files_digest(named), sorted({code_digest(x.__module__) for x in _settings_classes()}))
-    folder = cache_folder() / "embeddings" / key
-    with suppress(InputError):
-        return EmbeddedOntology(ontoembed.load(folder), key)
-    log.info(f"Embedding {argument}, once.")
-    embedding = ontoembed.train(ontology, **settings)
-    try:
-        shutil.rmtree(folder, ignore_errors=True)
-        embedding.save(folder)
-    except OutputError as error:
-        log.warning(f"The embedding is not kept for next time. {error} ONTOEMBED_CACHE names the place.")
-    return EmbeddedOntology(embedding, key)
-
-
-def open_random(argument: str, options: Options) -> EmbeddedOntology:
-    """The ontology's concepts with vectors that say nothing but which concept it is."""
-    if saved := _saved(argument, options):
-        ontology, settings, read = saved.embedding.ontology, {"dim": saved.dim}, saved.fingerprint
-    else:
-        ontology, settings, read = _read(argument, options)
-    dim, seed = settings.get("dim", 300), settings.get("seed", 0)
-    vectors = np.random.default_rng(seed).standard_normal((len(ontology), dim), np.float32)
-    embedding = Embedding(ontology, vectors, info={"method": "random"})
-    return EmbeddedOntology(embedding, digest(read, dim, seed))
-
-
-def _saved(argument: str, options: Options) -> EmbeddedOntology | None:
-    path = Path(argument).expanduser()
-    if not (path / "ontoembed.json").is_file():
-        return None
-    if options:
-        raise SettingError(f"{argument} is embedded already, and takes no options. Give the ontology file instead.")
-    return EmbeddedOntology(ontoembed.load(path), files_digest([path]))
-
-
-def _read(argument: str, options: Options) -> tuple[Ontology, dict[str, Any], str]:
-    """The ontology, the options that are not for its readers, and a hash of all that was read, imports included."""
-    settings = {name: _typed(name, values) for name, values in options.items() if name != "with"}
-    of_readers = {name for own in ontoembed.reader_settings().values() for name in names_of(own)}
-    reading = {name: settings.pop(name) for name in of_readers & settings.keys()}
-    ontology = ontoembed.load_ontology(*map(os.path.expanduser, (argument, *options.get("with", ()))), **reading)
-    return ontology, settings, digest(ontology.info["sources"], reading)
-
-
-def _settings_classes() -> list[type]:
-    return [*ontoembed.reader_settings().values(), *ontoembed.method_settings().values()]
-
-
-def _typed(name: str, values: Sequence[str]) -> Any:
-    """The value of an option, as the reader or method that has it wants it."""
-    if name == "method":
-        return values[-1]
-    settings = next((own for own in _settings_classes() if name in names_of(own)), None)
-    if settings is None:
-        raise SettingError(f"--ontology has no option '{name}'. It takes those of `ontoembed train`, and 'with'.")
-    kind, many = kind_of(settings, name)
-    try:
-        typed = [click.types.convert_type(kind)(value) for value in values]
-    except click.BadParameter as error:
-        raise SettingError(f"The option {name} of --ontology: {error.message}") from error
-    return typed if many else typed[-1]
+    @cached_property
+    def _types(self) -> dict[int, frozenset[str]]:
+        table = self.embedding.ontology.types
+        types: dict[int, frozenset[str]] = {}
+        for row, name in zip(table["concept"].to_pylist(), table["text"].to_pylist(), strict=True):
+            types[row] = types.get(row, frozenset()) | {name}
+        return types

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from ddirel.data.document import Mention
 from ontoembed.core.arrays import Floats
@@ -40,3 +40,22 @@ class Source(Protocol):
 
     def save(self, folder: Path) -> None:
         """Fill an empty folder with all that the source's `load` needs."""
+
+
+@runtime_checkable
+class LabelledSource(Protocol):
+    """What a source may add to `Source`, so that results show its names and users can ask by them."""
+
+    def labels(self, concepts: Sequence[str]) -> list[str]:
+        """The preferred name of each concept."""
+
+    def lookup(self, name: str) -> str:
+        """The one concept that a user means by a name or an id. Otherwise raise `NotFoundError`, with advice."""
+
+
+@runtime_checkable
+class TypedSource(Protocol):
+    """What a source may add to `Source`, so that a tagger can tell drugs from genes, for example."""
+
+    def types(self, concepts: Sequence[str]) -> list[frozenset[str]]:
+        """The semantic types of each concept."""
