@@ -178,6 +178,11 @@ def load(folder: StrPath, **hardware: Any) -> Extractor:
     return Extractor(context, classifier, decider, info, open_tagger if "tagger" in manifest["files"] else None)
 
 
+def load_knowledge(folder: StrPath) -> Knowledge:
+    """The ontologies of a saved model, without its networks."""
+    return Knowledge.load(Path(folder).resolve() / "knowledge", FORMAT.read(folder)["knowledge"])
+
+
 def check_use(info: Mapping[str, Any], min_probability: float | None) -> None:
     """Refuse an impossible threshold, and warn of a model that is only a demonstration."""
     if min_probability is not None and not 0 <= min_probability <= 1:
