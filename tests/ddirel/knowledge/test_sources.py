@@ -100,7 +100,7 @@ def test_a_plugin_gets_its_options_as_checked_settings():
     class Settings:
         size: int = ddirel.setting(1, "A number.", minimum=1)
         quick: bool = False
-        tags: tuple[str, ...] = ()
+        notes: tuple[str, ...] = ()
 
     class Plugin:
         @ddirel.hookimpl
@@ -108,10 +108,10 @@ def test_a_plugin_gets_its_options_as_checked_settings():
             return [ddirel.KnowledgeSource("echo", "", lambda _, settings: settings, lambda _: None, Settings)]
 
     with ddirel.plugged(Plugin()):
-        assert Specification.parse("echo:,size=3,quick=yes,tags=a,tags=b").open() == Settings(3, True, ("a", "b"))
+        assert Specification.parse("echo:,size=3,quick=yes,notes=a,notes=b").open() == Settings(3, True, ("a", "b"))
         with pytest.raises(SettingError, match="at least 1"):
             Specification.parse("echo:,size=0").open()
-        with pytest.raises(SettingError, match="It has: quick, size, tags"):
+        with pytest.raises(SettingError, match="It has: notes, quick, size"):
             Specification.parse("echo:,colour=red").open()
 
 
