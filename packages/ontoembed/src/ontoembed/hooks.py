@@ -23,6 +23,9 @@ class Reader:
     read: Code
     """(Source, Draft, settings) -> None: adds what the source states to the draft."""
     settings: type = NoSettings
+    """A dataclass whose fields become options of `load_ontology` and of the commands."""
+    fallback: bool = False
+    """Whether it takes so many files that every other reader must be asked first."""
 
 
 @dataclass(frozen=True)
@@ -75,11 +78,13 @@ plugged = registry.plugged
 
 
 def readers() -> dict[str, Reader]:
-    return registry.all("ontoembed_readers")
+    """Every reader of ontologies, by name."""
+    return registry.all(Reader)
 
 
 def methods() -> dict[str, Method]:
-    return registry.all("ontoembed_methods")
+    """Every embedding method, by name."""
+    return registry.all(Method)
 
 
 def method_settings() -> dict[str, type]:
@@ -88,4 +93,5 @@ def method_settings() -> dict[str, type]:
 
 
 def exporters() -> dict[str, Exporter]:
-    return registry.all("ontoembed_exporters")
+    """Every format of vectors, by name."""
+    return registry.all(Exporter)

@@ -1,6 +1,7 @@
 """Settings dataclasses: each default, limit and help text is written once, for Python, the shell and saved models."""
 
 import dataclasses
+import functools
 import math
 import numbers
 import os
@@ -80,11 +81,25 @@ def take_options(options: dict[str, Any], settings: type) -> dict[str, Any]:
 
 def kind_of(settings: type, name: str) -> tuple[type, bool]:
     """A field's item type, and whether it takes many items."""
-    hint = typing.get_type_hints(settings)[name]
+    hint = _type_hints(settings)[name]
     if typing.get_origin(hint) in (types.UnionType, typing.Union):
         hint = next(option for option in typing.get_args(hint) if option is not type(None))
     many = typing.get_origin(hint) is tuple
     return (typing.get_args(hint)[0] if many else hint), many
+
+
+_type_hints = functools.cache(typing.get_type_hints)
+
+
+def field_kinds(settings: object) -> dict[str, tuple[type, bool]]:
+    """`kind_of` for each field. Raises `TypeError` unless this is a dataclass whose fields can all be options."""
+    if not (isinstance(settings, type) and dataclasses.is_dataclass(settings)):
+        raise TypeError(f"settings must be a dataclass, not {settings!r}")
+    kinds = {name: kind_of(settings, name) for name in names_of(settings)}
+    for field in dataclasses.fields(settings):
+        if kinds[field.name][0] not in (bool, int, float, str) or field.default is dataclasses.MISSING:
+            raise TypeError(f"the setting {field.name} must be a bool, int, float, str or tuple, with a default")
+    return kinds
 
 
 def build_settings(settings: type[T], values: Mapping[str, Any] | T, owner: str) -> T:

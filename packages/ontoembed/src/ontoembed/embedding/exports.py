@@ -20,8 +20,7 @@ def export(embedding: "Embedding", path: StrPath, format: str | None = None) -> 
 
 def _exporter(path: Path, format: str | None) -> hooks.Exporter:
     if format:
-        named: hooks.Exporter = hooks.registry.get("ontoembed_exporters", format, "export format")
-        return named
+        return hooks.registry.get(hooks.Exporter, format)
     exporters = hooks.exporters().values()
     for exporter in exporters:
         if path.name.lower().endswith(exporter.suffixes):

@@ -11,9 +11,9 @@ from scipy import sparse
 
 from ontoembed.core.errors import OutputError
 from ontoembed.core.matrices import Dense
+from ontoembed.embedding.faiss_process import write_flat_index
 from ontoembed.embedding.metrics import metric_named
 from ontoembed.embedding.model import Embedding
-from ontoembed.embedding.search import faiss_measure
 from ontoembed.identity import npz_parts
 from ontoembed.io.spreadsheets import as_text
 from ontoembed.ontology.columns import texts
@@ -83,16 +83,10 @@ def write_tsv(embedding: Embedding, path: Path) -> None:
 
 
 def write_faiss(embedding: Embedding, path: Path) -> None:
-    import faiss
-
     metric = metric_named(embedding.metric)
     if not metric.faiss_measure:
         raise OutputError(f"FAISS has no {metric.name} distance, and would find wrong neighbours. Export to .npz.")
-    index = faiss.IndexFlat(embedding.dim, faiss_measure(metric))
-    for _, block in _blocks(embedding):
-        index.add(metric.prepared(block))
-    with path.open("wb") as file:
-        faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))  # type: ignore[attr-defined]
+    write_flat_index((block for _, block in _blocks(embedding)), embedding.dim, metric, path)
     path.with_suffix(".ids.txt").write_text("".join(f"{key}\n" for key in embedding.ids), encoding="utf-8")
 
 

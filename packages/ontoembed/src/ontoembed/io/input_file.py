@@ -20,7 +20,7 @@ from ontoembed.core.progress import progress
 from ontoembed.io import decoding, tables
 from ontoembed.io.packing import format_suffix, unpacked_name
 from ontoembed.io.protection import note_input
-from ontoembed.io.unpacking import ZIP_MAGIC, Archive, check_expansion, decompress, report_damage
+from ontoembed.io.unpacking import MAX_ZIP_DEPTH, ZIP_MAGIC, Archive, check_expansion, decompress, report_damage
 
 HEAD_BYTES = 1 << 18
 MAX_BYTES = 64 << 30
@@ -87,7 +87,7 @@ class InputFile:
     @property
     def disk_path(self) -> Path:
         """The file on disk: for a member of a zip, the zip."""
-        return self.archive.path if self.archive else self.path
+        return self.archive.disk_path if self.archive else self.path
 
     @property
     def is_folder(self) -> bool:
@@ -96,21 +96,22 @@ class InputFile:
 
     @cached_property
     def is_zip(self) -> bool:
-        """By its content. Office documents, and zips within a zip, do not count."""
-        if self.archive or self.path.is_dir():
+        """By its content. An Office document does not count."""
+        is_openable = self.archive.depth < MAX_ZIP_DEPTH if self.archive else self.path.is_file()
+        if not is_openable:
             return False
-        with self._open_stored() as file:
+        with report_damage(self), self._open_stored() as file:
             if file.read(len(ZIP_MAGIC)) != ZIP_MAGIC:
                 return False
         return not any(name in self._as_archive.members for name in _OFFICE_MEMBERS)
 
     @cached_property
     def _as_archive(self) -> Archive:
-        return Archive(self.path)
+        return Archive(self.path, self.archive, self.member)
 
     @cached_property
     def files(self) -> list[InputFile]:
-        """What a folder holds, or a zip at any depth, less hidden files. Empty for any other file."""
+        """What a folder holds, or a zip in all its folders, less hidden files. Empty for any other file."""
         if self.is_folder:
             paths = [path for path in sorted(self.path.iterdir()) if path.is_file() or path.is_dir()]
             files = [InputFile(path, encoding=self.encoding) for path in paths]
@@ -152,7 +153,9 @@ class InputFile:
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
         """The content, decompressed. A zip of one file stands for that file."""
-        file = self.files[0] if self.path.is_file() and len(self.files) == 1 else self
+        file = self
+        while file.is_zip and len(file.files) == 1:
+            file = file.files[0]
         with report_damage(self), file._open_stored() as stored, ExitStack() as stack:
             size, position = file.size, 0
             advance = None

@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,8 @@ from ontoembed.io.packing import SUFFIXES as SUFFIXES
 MAX_EXPANSION = 300
 """How many times its size a compressed file may grow, once it is past `ALWAYS_ALLOWED_BYTES`."""
 ALWAYS_ALLOWED_BYTES = 64 << 20
+MAX_ZIP_DEPTH = 3
+_FEW_MEMBERS = 100
 ZIP_MAGIC = b"PK\x03\x04"
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
@@ -37,31 +39,46 @@ def check_expansion(name: object, stored_bytes: float, expanded_bytes: int) -> N
 
 
 class Archive:
-    """A zip that is opened once for all its members. It can be sent to another process, which opens it anew."""
+    """A zip, shared by all its members. It can be sent to another process, which opens it anew.
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._grown: dict[str, int] = {}
-        """For each member that is itself compressed, the most that has come out of it."""
-        self._total_grown = 0
+    Args:
+        path: The zip; for one inside another, as if that were a folder.
+        outer: The zip that holds it, if any.
+        name_in_outer: Its name there.
+    """
 
-    def __reduce__(self) -> tuple[type, tuple[Path]]:
-        return Archive, (self.path,)
+    def __init__(self, path: Path, outer: "Archive | None" = None, name_in_outer: str = "") -> None:
+        self.path, self._outer, self._name_in_outer = path, outer, name_in_outer
+        self.disk_path: Path = outer.disk_path if outer else path
+        self.depth: int = outer.depth + 1 if outer else 1
+        self._expanded: dict[str, int] = {}
+        """For each member, the most bytes that are known to come out of it."""
+        self._total_expanded = 0
+        self._kept_open: zipfile.ZipFile | None = None
 
-    @cached_property
+    def __reduce__(self) -> tuple[type, tuple[Path, "Archive | None", str]]:
+        return Archive, (self.path, self._outer, self._name_in_outer)
+
     def _zip(self) -> zipfile.ZipFile:
+        """One of few members is opened each time, so that a folder of many zips uses up no file descriptors."""
         with report_damage(self.path):
-            return zipfile.ZipFile(self.path)
+            if self._outer:
+                return _open_inner_zip(self._outer, self._name_in_outer)
+            opened = self._kept_open or zipfile.ZipFile(self.path)
+        if len(opened.filelist) > _FEW_MEMBERS:
+            self._kept_open = opened
+        return opened
 
     @cached_property
     def _stored_bytes(self) -> int:
-        return self.path.stat().st_size
+        return self.disk_path.stat().st_size
 
     @cached_property
     def members(self) -> dict[str, zipfile.ZipInfo]:
-        """Its files by name. zipfile gives no more of a member than its stated size, so the sum bounds the whole."""
-        members = {info.filename: info for info in self._zip.infolist() if not info.filename.endswith("/")}
-        check_expansion(self.path, self._stored_bytes, sum(info.file_size for info in members.values()))
+        """Its files by name. zipfile gives no more of a member than its stated size, so those are counted at once."""
+        members = {info.filename: info for info in self._zip().infolist() if not info.filename.endswith("/")}
+        for name, info in members.items():
+            self.count_expansion(name, info.file_size)
         return members
 
     def open(self, name: str) -> Any:
@@ -69,20 +86,30 @@ class Archive:
         if name not in self.members:
             raise InputError(f"{self.path} has no file {name}. Check the name.")
         try:
-            return self._zip.open(self.members[name])
+            return self._zip().open(name)
         except RuntimeError as error:  # a password, or a method that Python lacks
             raise InputError(f"{self.path} cannot be opened: {error}. Unpack it first.") from error
 
     def count_expansion(self, name: str, expanded_bytes: int) -> None:
-        """Hold the zip to the limit, now that this much has come out of a member."""
-        growth = expanded_bytes - self._grown.get(name, 0)
+        """Hold the outermost zip to the limit, now that this much is known to come out of a member."""
+        growth = expanded_bytes - self._expanded.get(name, 0)
         if growth > 0:
-            self._grown[name] = expanded_bytes
-            self._total_grown += growth
-        check_expansion(self.path, self._stored_bytes, self._total_grown)
+            self._expanded[name] = expanded_bytes
+            self._total_expanded += growth
+        if self._outer:
+            self._outer.count_expansion(self._name_in_outer, self._total_expanded)
+        else:
+            check_expansion(self.path, self._stored_bytes, self._total_expanded)
 
     def shrinkage(self, name: str) -> float:
         return self.members[name].compress_size / max(self.members[name].file_size, 1)
+
+
+@lru_cache(maxsize=MAX_ZIP_DEPTH)
+def _open_inner_zip(outer: Archive, name: str) -> zipfile.ZipFile:
+    """In memory, because a zip is read by seeking. Only the last few are kept: one zip may hold thousands."""
+    with outer.open(name) as member:
+        return zipfile.ZipFile(io.BytesIO(member.read()))
 
 
 def decompress(file: Any, on_read: Callable[[int], None], buffer_bytes: int = 1 << 16) -> io.BufferedReader:

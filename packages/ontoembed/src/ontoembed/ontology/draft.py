@@ -72,7 +72,7 @@ class Draft:
         self.mappings = Rows("subject", "subject_iri", "target", "target_iri", "use")
         """Between vocabularies. `use` is `join` to make one concept of the two, else `xref`."""
         self.sources: list[dict[str, str]] = []
-        """One entry per input; a reader adds the `version` that it finds to the last."""
+        """One entry per input; a reader adds the `version` and the `licence` that it knows of to the last."""
         self.imports: list[str] = []
         """What the source being read asks to import."""
         self.missing_imports: list[str] = []

@@ -68,20 +68,24 @@ class Ontology:
 
     @cached_property
     def ids(self) -> list[str]:
+        """The id of every concept, by row."""
         return list(self.concepts["id"].to_pylist())
 
     @cached_property
     def labels(self) -> list[str]:
+        """The label of every concept, by row; empty where it has none."""
         return list(self.concepts["label"].to_pylist())
 
     def indices(self, ids: Iterable[str] | Texts) -> Indices:
         """The row of each id, old id, PURL or `GO_0008150`; -1 where there is none."""
-        found = self._positions(wanted := texts(ids))
-        if len(missing := np.flatnonzero(found < 0)):
-            found[missing] = self._positions(as_typed(wanted.take(missing)))
-        old = found >= len(self)
-        found[old] = to_numpy(self.aliases["concept"])[found[old] - len(self)]
-        return found
+        wanted = texts(ids)
+        rows = self._positions(wanted)
+        missing = np.flatnonzero(rows < 0)
+        if len(missing):
+            rows[missing] = self._positions(as_typed(wanted.take(missing)))
+        is_old_id = rows >= len(self)
+        rows[is_old_id] = to_numpy(self.aliases["concept"])[rows[is_old_id] - len(self)]
+        return rows
 
     def _positions(self, ids: Texts) -> Indices:
         """Among the ids and then the old ids."""
@@ -101,11 +105,17 @@ class Ontology:
         """The position in `relations` of a relation given by id, shorthand or label."""
         if name in self._relation_positions:
             return self._relation_positions[name]
-        named = [(at, one) for at, own in enumerate(self.relations) for one in (own, *self.relation_names.get(own, ()))]
-        key, *keys = _relation_keys([name, *(one for _, one in named)])
+        spellings = [
+            (position, spelling)
+            for position, relation in enumerate(self.relations)
+            for spelling in (relation, *self.relation_names.get(relation, ()))
+        ]
+        key, *keys = _relation_keys([name, *(spelling for _, spelling in spellings)])
         if key in keys:
-            return named[keys.index(key)][0]
-        shown = ", ".join(self.relations[:_RELATIONS_SHOWN]) + ", ..." * (len(self.relations) > _RELATIONS_SHOWN)
+            return spellings[keys.index(key)][0]
+        shown = ", ".join(self.relations[:_RELATIONS_SHOWN])
+        if len(self.relations) > _RELATIONS_SHOWN:
+            shown += ", ..."
         raise NotFoundError(f"The ontology has no relation '{name}'. It has: {shown}.")
 
     @cached_property
@@ -132,10 +142,44 @@ class Ontology:
         return self.matrix([IS_A])
 
     @cached_property
+    def children(self) -> sparse.csr_array:
+        """Boolean (parent, child)."""
+        return sparse.csr_array(self.parents.T)
+
+    @cached_property
     def graph(self) -> sparse.csr_array:
         """Boolean and symmetric: the pairs that any edge joins."""
         directed = self.matrix()
         return sparse.csr_array(directed + directed.T)
+
+    def ancestors(self, concept: str) -> list[str]:
+        """The ids of all that a concept is a kind of, by `is_a`, nearest first.
+
+        Args:
+            concept: Its id, an old id, a label or a synonym.
+        """
+        return list(self.concepts["id"].take(self.ancestor_rows(self._row_of(concept))).to_pylist())
+
+    def descendants(self, concept: str) -> list[str]:
+        """The ids of all kinds of a concept, by `is_a`, nearest first.
+
+        Args:
+            concept: Its id, an old id, a label or a synonym.
+        """
+        return list(self.concepts["id"].take(self.descendant_rows(self._row_of(concept))).to_pylist())
+
+    def ancestor_rows(self, row: int) -> Indices:
+        """`ancestors` by row numbers. It costs only as much as there are ancestors."""
+        return _breadth_first(self.parents, row)
+
+    def descendant_rows(self, row: int) -> Indices:
+        """`descendants` by row numbers."""
+        return _breadth_first(self.children, row)
+
+    def _row_of(self, concept: str) -> int:
+        from ontoembed.ontology.lookup import find_concept
+
+        return find_concept(self, concept)
 
     def subtree(self, roots: Sequence[int] | Indices) -> Indices:
         """The rows of `roots` and of all their `is_a` descendants, in order."""
@@ -158,12 +202,24 @@ class Ontology:
         return replace(self, concepts=self.concepts.take(rows), edges=edges, **tables)
 
 
+def _breadth_first(links: sparse.csr_array, start: int) -> Indices:
+    """The rows that `start` leads to, less itself. SciPy's search would take time for every row of the matrix."""
+    queue, seen = [start], {start}
+    for row in queue:
+        for neighbour in links.indices[links.indptr[row] : links.indptr[row + 1]].tolist():
+            if neighbour not in seen:
+                seen.add(neighbour)
+                queue.append(neighbour)
+    return np.array(queue[1:], np.int32)
+
+
 def _relation_keys(names: list[str]) -> list[str]:
     """Equal for the spellings of one name: `has role` and `has_role`, a CURIE and its PURL."""
     return [name.casefold().replace(" ", "_").replace(":", "_") for name in compact(texts(names)).to_pylist()]
 
 
 def distinct_edges(edges: Indices) -> Indices:
+    """Sorted, and each once."""
     shape = edges.max(axis=0, initial=0) + 1
     keys = np.sort(np.ravel_multi_index(tuple(edges.T), shape))
     return np.stack(np.unravel_index(keys[np.diff(keys, prepend=-1) > 0], shape), axis=1, dtype=np.int32)

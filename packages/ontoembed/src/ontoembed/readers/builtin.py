@@ -98,5 +98,5 @@ def ontoembed_readers() -> list[Reader]:
         Reader("manchester", "OWL Manchester syntax", _is_manchester, f"{owl}.manchester:read"),
         Reader("obo", "OBO 1.0 to 1.4", _is_obo, f"{here}.obo:read"),
         Reader("sssom", "SSSOM mappings between other inputs", _is_sssom, f"{here}.sssom:read", SssomSettings),
-        Reader("table", "A table of edges, in CSV or TSV", _is_table, f"{here}.table:read"),
+        Reader("table", "A table of edges, in CSV or TSV", _is_table, f"{here}.table:read", fallback=True),
     ]

@@ -141,8 +141,7 @@ class _Loader:
 
 
 def _reader_of(source: Source) -> hooks.Reader | None:
-    reader: hooks.Reader | None = hooks.registry.recognising("ontoembed_readers", source)
-    return reader
+    return hooks.registry.recognising(hooks.Reader, source)
 
 
 def _why_unknown(source: Source) -> str:
