@@ -18,7 +18,9 @@ from .hooks import hookimpl as hookimpl
 from .hooks import plugged as plugged
 from .jobs.prediction import predict as predict
 from .knowledge.combined import Knowledge as Knowledge
+from .knowledge.protocol import LabelledSource as LabelledSource
 from .knowledge.protocol import Source as Source
+from .knowledge.protocol import TypedSource as TypedSource
 from .pairs.candidates import Candidates as Candidates
 from .pairs.protocol import Classifier as Classifier
 from .pairs.protocol import Context as Context

@@ -24,6 +24,7 @@ from .hooks import hookimpl as hookimpl
 from .hooks import method_settings as method_settings
 from .hooks import plugged as plugged
 from .identity import identity_matrix as identity_matrix
+from .io.input_file import InputFile as InputFile
 from .io.input_file import Source as Source
 from .matching.english.abbreviations import find_abbreviations as find_abbreviations
 from .matching.finding import Match as Match
