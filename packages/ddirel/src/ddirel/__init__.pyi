@@ -29,6 +29,9 @@ from .pipeline.evaluation import evaluate as evaluate
 from .pipeline.extractor import Extractor as Extractor
 from .pipeline.extractor import load as load
 from .pipeline.training import train as train
+from .results.answer import Answer as Answer
+from .results.questions import query as query
+from .results.questions import to_frame as to_frame
 from .shared import Error as Error
 from .shared import InputError as InputError
 from .shared import NotFoundError as NotFoundError

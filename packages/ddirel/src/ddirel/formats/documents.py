@@ -11,9 +11,9 @@ from ddirel.data.document import Document, Entity, Relation, Sentence
 from ddirel.formats.builtin import ColumnSettings
 from ddirel.formats.columns import choose_columns, joined
 from ddirel.formats.file import File
-from ddirel.results.relations import rounded, to_json
 from ontoembed import InputError
 
+to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _UNRELATED = ', "relations": []}\n'
 
 
@@ -103,7 +103,7 @@ def _relation(relation: Relation) -> dict[str, Any]:
     head, tail = ({"concept": x.id} if isinstance(x, Entity) else x.id for x in (relation.head, relation.tail))
     record: dict[str, Any] = {"id": relation.id, "type": relation.type, "head": head, "tail": tail}
     if relation.probability is not None:
-        record["probability"] = rounded(relation)
+        record["probability"] = round(relation.probability, 4)
     if relation.evidence:
         record["evidence"] = [mention.id for mention in relation.evidence]
     return record | {"symmetric": True} if relation.symmetric else record

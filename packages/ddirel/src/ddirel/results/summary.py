@@ -1,77 +1,194 @@
-"""One row per pair of concepts and type of relation, over all documents."""
+"""Gathers statements into pairs, and weighs what the documents say about each."""
 
-import bisect
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import NamedTuple, TextIO
+from functools import cached_property
 
-from ddirel.data.document import Document, Span
-from ddirel.results.relations import Shown, shown, write_table
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-
-class Evidence(NamedTuple):
-    probability: float | None
-    document: str
-    sentence: str
-    sentence_start: int
-    spans: tuple[tuple[Span, ...], tuple[Span, ...]]
-
-
-@dataclass(slots=True)
-class Pair:
-    """All that was found of one type between two concepts, or names where they were not linked."""
-
-    type: str
-    concepts: tuple[tuple[str, ...], tuple[str, ...]]
-    names: tuple[dict[str, int], dict[str, int]] = field(default_factory=lambda: ({}, {}))
-    documents: dict[str, None] = field(default_factory=dict)
-    evidence: list[Evidence] = field(default_factory=list)
-    """The most probable relations, best first."""
-
-    @property
-    def probability(self) -> float:
-        """Of the best evidence; 1 for an annotation."""
-        return -_rank(self.evidence[0])
-
-    def spellings(self, side: int) -> list[str]:
-        """The names of the head (0) or the tail (1), commonest first."""
-        return sorted(self.names[side], key=self.names[side].__getitem__, reverse=True)
+from ddirel.results.columns import (
+    Mask,
+    count_distinct,
+    encode,
+    group_starts,
+    list_distinct,
+    number_combinations,
+    to_mask,
+)
+from ddirel.results.ends import Ends
+from ddirel.results.findings import (
+    BY_HEAD,
+    BY_TAIL,
+    FINDINGS,
+    MIRRORED,
+    UNSTATED,
+    VERBS,
+    choose_verb,
+    describe,
+    number_findings,
+)
+from ontoembed.core.arrays import Ints
 
 
-def summarise(documents: Iterable[Document], evidence: int = 1) -> list[Pair]:
-    """The pairs, best attested first, each with at most `evidence` relations."""
-    pairs: dict[tuple[str, str, str], Pair] = {}
-    for item in shown(documents):
-        sides = [("|".join(ids) or m.name, m.text, ids) for m, ids in zip(item.mentions, item.concepts, strict=True)]
-        head, tail = sorted(sides, key=lambda side: side[0]) if item.relation.symmetric else sides
-        key = (item.relation.type, head[0], tail[0])
-        if (pair := pairs.get(key)) is None:
-            pair = pairs[key] = Pair(key[0], (head[2], tail[2]))
-        for names, (_, text, _) in zip(pair.names, (head, tail), strict=True):
-            names[text] = names.get(text, 0) + 1
-        pair.documents[item.document] = None
-        if len(pair.evidence) < evidence or _rank(item) < _rank(pair.evidence[-1]):
-            spans = (item.mentions[0].spans, item.mentions[1].spans)
-            found = Evidence(item.probability, item.document, item.sentence, item.sentence_start, spans)
-            bisect.insort(pair.evidence, found, key=_rank)
-            del pair.evidence[evidence:]
-    return sorted(pairs.values(), key=lambda pair: (-len(pair.documents), -pair.probability))
+def number_documents(statements: pa.Table) -> Ints:
+    """The same number for statements of one document. Two that share an id differ in their address or their text."""
+    ids, _ = encode(statements["document"])
+    origins, _ = encode(pc.coalesce(statements["url"], statements["fingerprint"]))
+    return number_combinations(ids, origins)
 
 
-def _rank(item: Shown | Evidence) -> float:
-    return -1.0 if item.probability is None else -item.probability
+def number_pairs(statements: pa.Table, ends: Ends) -> tuple[Ints, Mask]:
+    """The same number for statements about one pair, and whether each names the pair's two ends in reverse.
+
+    Only symmetric statements are merged with their reverse.
+    """
+    symmetric = to_mask(statements["symmetric"])
+    by_tail = to_mask(pc.equal(statements["precipitant"], "tail"))
+    is_reversed = symmetric & np.where(ends.heads == ends.tails, by_tail, ends.heads > ends.tails)
+    first, second = np.where(is_reversed, [ends.tails, ends.heads], [ends.heads, ends.tails])
+    return number_combinations(first, second, symmetric), is_reversed
 
 
-def write(documents: Iterable[Document], stream: TextIO) -> None:
-    sides = ["head", "head_concepts", "tail", "tail_concepts"]
-    header = [*sides, "type", "documents", "probability", "best_document", "best_sentence"]
-    rows = (
-        [
-            *(cell for side in (0, 1) for cell in (pair.spellings(side)[0], pair.concepts[side])),
-            pair.type,
-            len(pair.documents),
-            *pair.evidence[0][:3],
+class Summary:
+    """Statements gathered into pairs. The pairs are numbered from the best attested.
+
+    A pair's finding is the one that most of its documents state, and its best statement is the most probable one with
+    that finding. Its head and tail are those of that statement, except that a symmetric pair has its precipitant first.
+
+    Args:
+        statements: A table in the shape of `statements.SCHEMA`.
+        by_type: Make a separate pair for each type of relation.
+    """
+
+    def __init__(self, statements: pa.Table, by_type: bool = False) -> None:
+        self.statements = statements
+        self.ends = Ends(statements)
+        self.document_of = number_documents(statements)
+        self.is_denial = to_mask(statements["negated"])
+        # An annotation has no probability, and counts as certain.
+        self._probability_of = np.asarray(pc.fill_null(statements["probability"], 1.0))
+
+        pair_of, is_reversed = number_pairs(statements, self.ends)
+        if by_type:
+            pair_of = number_combinations(pair_of, encode(statements["type"])[0])
+        self.count = int(pair_of.max(initial=-1)) + 1
+        self.pair_of = self._rank_pairs(pair_of)[pair_of]
+        """The pair of each statement."""
+        self.supporting = self._count_documents(self.pair_of, ~self.is_denial)
+        self.denying = self._count_documents(self.pair_of, self.is_denial)
+        self.starts = group_starts(self.pair_of, self.count)
+
+        stated = number_findings(statements)
+        self.order = self._order_statements(np.where(is_reversed, MIRRORED[stated], stated))
+        """The statements of pair n are `order[starts[n]:starts[n + 1]]`: the best first, and the denials last."""
+        self.best = self.order[self.starts[:-1]]
+        self.is_symmetric = to_mask(statements["symmetric"])[self.best]
+
+        best_is_reversed = self.is_symmetric & (stated[self.best] >= BY_TAIL.start)
+        self.is_reversed = is_reversed ^ (is_reversed[self.best] ^ best_is_reversed)[self.pair_of]
+        """Whether a statement's head is its pair's tail."""
+        self.finding_of = np.where(self.is_reversed, MIRRORED[stated], stated)
+        """What each statement says, in terms of its pair's head and tail."""
+        best_ends = np.array([self.ends.heads[self.best], self.ends.tails[self.best]])
+        self.heads, self.tails = np.where(best_is_reversed, best_ends[::-1], best_ends)
+
+    def _count_documents(self, group_of: Ints, counted: Mask, groups_per_pair: int = 1) -> Ints:
+        return count_distinct(group_of[counted], self.document_of[counted], self.count * groups_per_pair)
+
+    def _highest_probability(self, group_of: Ints, groups_per_pair: int = 1) -> np.ndarray:
+        highest = np.zeros(self.count * groups_per_pair)
+        np.maximum.at(highest, group_of[~self.is_denial], self._probability_of[~self.is_denial])
+        return highest
+
+    def _rank_pairs(self, pair_of: Ints) -> Ints:
+        """The place of each pair: by supporting documents, then by probability, then by denying documents."""
+        supporting = self._count_documents(pair_of, ~self.is_denial)
+        denying = self._count_documents(pair_of, self.is_denial)
+        return np.argsort(np.lexsort((-denying, -self._highest_probability(pair_of), -supporting)))
+
+    def _order_statements(self, finding_of: Ints) -> Ints:
+        cell_of = self.pair_of * len(FINDINGS) + finding_of
+        documents = self._count_documents(cell_of, ~self.is_denial, len(FINDINGS))
+        # Halved, a probability only breaks ties between equal numbers of documents.
+        weights = (documents + self._highest_probability(cell_of, len(FINDINGS)) / 2).reshape(-1, len(FINDINGS))
+        documents = documents.reshape(weights.shape)
+
+        def weigh_side(side: slice) -> np.ndarray:
+            return np.asarray(documents[:, side].sum(axis=1) + (weights - documents)[:, side].max(axis=1))
+
+        # First the end that acts; then, of what is said about that end, a change before no change.
+        by_tail = weigh_side(BY_TAIL) > weigh_side(BY_HEAD)
+        _, increase, decrease = np.where(by_tail[:, None], weights[:, BY_TAIL], weights[:, BY_HEAD]).T
+        change = np.select([decrease > increase, increase > 0], [2, 1])
+        has_precipitant = documents[:, BY_HEAD.start :].any(axis=1)
+        leading = np.where(has_precipitant, np.where(by_tail, BY_TAIL.start, BY_HEAD.start) + change, UNSTATED)
+
+        differs = (finding_of != leading[self.pair_of]) & ~self.is_denial
+        return np.lexsort((-self._probability_of, differs, self.is_denial, self.pair_of))
+
+    @cached_property
+    def findings(self) -> Ints:
+        """For each pair, the place of its finding in `FINDINGS`."""
+        return self.finding_of[self.best]
+
+    @cached_property
+    def finding_documents(self) -> Ints:
+        """(pairs, findings): the documents that support each pair with each finding."""
+        counts = self._count_documents(self.pair_of * len(FINDINGS) + self.finding_of, ~self.is_denial, len(FINDINGS))
+        return counts.reshape(-1, len(FINDINGS))
+
+    @cached_property
+    def probabilities(self) -> pa.Array:
+        """Of each pair's most probable support. Null for a pair that is only denied, or only annotated."""
+        is_predicted = to_mask(self.statements["probability"].is_valid()) & ~self.is_denial
+        has_prediction = np.bincount(self.pair_of[is_predicted], minlength=self.count) > 0
+        return pa.array(self._highest_probability(self.pair_of), mask=~has_prediction)
+
+    @cached_property
+    def types(self) -> pa.Array:
+        """The types of each pair's supporting statements, or else of its denials; the commonest first."""
+        counted = ~self.is_denial | (self.supporting == 0)[self.pair_of]
+        return list_distinct(self.pair_of[counted], self.statements["type"].filter(counted), self.count)
+
+    @cached_property
+    def verbs(self) -> pa.Array:
+        """For each pair, its finding as the words between the two names."""
+        type_of, types = encode(self.statements["type"].take(self.best))
+        is_denied = self.supporting == 0
+        kinds = number_combinations(self.findings, is_denied, self.is_symmetric, type_of)
+        _, examples = np.unique(kinds, return_index=True)
+        verbs = [
+            choose_verb(FINDINGS[self.findings[n]], is_denied[n], self.is_symmetric[n], types[type_of[n]].as_py())
+            for n in examples
         ]
-        for pair in summarise(documents)
-    )
-    write_table(header, rows, stream)
+        return pa.array(verbs, pa.string()).take(kinds)
+
+    @cached_property
+    def other_findings(self) -> dict[int, str]:
+        """For the pairs that have any, the findings that go against the leading one, with their documents."""
+        # "A affects B" only says less than "A raises B"; it does not go against it.
+        against = np.array(
+            [
+                [
+                    other.precipitant is not None and other not in (leading, leading._replace(change=None))
+                    for other in FINDINGS
+                ]
+                for leading in FINDINGS
+            ]
+        )
+        documents = self.finding_documents * against[self.findings]
+        names, heads, tails = self.ends.names.to_pylist(), self.heads.tolist(), self.tails.tolist()
+        texts: dict[int, list[str]] = {}
+        pairs, findings = np.nonzero(documents)
+        for pair, number, count in zip(
+            pairs.tolist(), findings.tolist(), documents[pairs, findings].tolist(), strict=True
+        ):
+            finding = FINDINGS[number]
+            words = describe(finding, VERBS[finding.change], names[heads[pair]], names[tails[pair]])
+            texts.setdefault(pair, []).append(f"{words} ({count})")
+        return {pair: "; ".join(parts) for pair, parts in texts.items()}
+
+    @cached_property
+    def first_denials(self) -> Ints:
+        """For each pair, the place in `order` at which its denials begin."""
+        return self.starts[1:] - np.bincount(self.pair_of[self.is_denial], minlength=self.count)
