@@ -29,6 +29,13 @@ PROGRAMS = {"ontoembed": ontoembed.cli.main, "ddirel": ddirel.cli.main}
 NOT_RUN = re.compile(r"--download|--ray|--workers|\b(DATA|CORPUS)\b|benchmarks/|dev\.py|^(pip|uv|pytest|source|ray) ")
 TEXT = "Ketoconazole raises the level of warfarin."
 
+SIGNS = {
+    "HP:0001166": "Arachnodactyly",
+    "HP:0001083": "Ectopia lentis",
+    "HP:0002616": "Aortic root aneurysm",
+    "HP:0000098": "Tall stature",
+}
+
 
 def on(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.relative_to(ROOT).as_posix())
@@ -57,6 +64,11 @@ def stand_ins(tmp_path_factory):
         "maps.sssom.tsv": "subject_id\tpredicate_id\tobject_id\nDRUG:0048\tskos:exactMatch\tMESH:D014859\n",
         "goa_human.gaf.gz": "!gaf-version: 2.2\n"
         + "".join(f"DB\t{x}\t{x}\t\tDRUG:0048\tR:1\tEXP\t\tP" + "\t" * 8 + "\n" for x in ("TP53", "MDM2")),
+        "hp.obo": "[Term]\nid: HP:0000118\nname: Phenotypic abnormality\n"
+        + "".join(f"\n[Term]\nid: {term}\nname: {label}\nis_a: HP:0000118\n" for term, label in SIGNS.items()),
+        "phenotype.hpoa": "database_id\tdisease_name\thpo_id\n"
+        + "".join(f"OMIM:{number % 2}\tA disease\t{term}\n" for number, term in enumerate(SIGNS)),
+        "phenopackets/1.json": '{"id": "1", "phenotypicFeatures": [{"type": {"id": "HP:0001166"}}]}',
         "abstracts.txt": TEXT,
         "abstracts.csv": f"pmid,abstract\n1,{TEXT}\n",
         "baseline/pubmed0001.xml.gz": "<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>1</PMID><Article>"

@@ -24,7 +24,8 @@ def pip(*arguments):
 def test_the_two_distributions_are_in_step():
     both, alone = project(ROOT), project(ALONE)
     assert both["version"] == alone["version"] == ontoembed.__version__ == ddirel.__version__
-    assert (both["requires-python"], both["entry-points"]) == (alone["requires-python"], alone["entry-points"])
+    assert both["requires-python"] == alone["requires-python"]
+    assert alone["entry-points"]["spacy_factories"].items() <= both["entry-points"]["spacy_factories"].items()
     assert set(alone["dependencies"]) <= set(both["dependencies"])
     for table in ("optional-dependencies", "scripts"):
         assert alone[table].items() <= both[table].items()

@@ -78,3 +78,16 @@ def test_inspect_counts_unknown_terms_and_lists_them_only_as_json(cli, terms, tm
     shown = cli("inspect", tmp_path / "model").stdout
     assert "unknown_terms: 1,000, such as X:0" in shown and "X:999" not in shown
     assert "X:999" in cli("inspect", tmp_path / "model", "--json").stdout
+
+
+def test_a_gene_is_found_by_its_synonyms_in_the_gaf(terms, obo):
+    gaf = obo("!gaf-version: 2.2\nDB\tP1\tABC\t\tGO:2\tPMID:1\tIDA\t\tF\t\tABC|YAL001C\tprotein\ttaxon:1\n")
+    assert embed_entities(terms, gaf)["YAL001C"].tolist() == [0, 0, 1, 0]
+
+
+@pytest.mark.parametrize(("source", "ids"), [("omim", ["OMIM:1"]), ("Orphanet", ["ORPHA:2"])])
+def test_diseases_are_chosen_by_their_source(terms, obo, source, ids):
+    hpoa = obo("database_id\tdisease_name\thpo_id\nOMIM:1\tA\tGO:1\nORPHA:2\tB\tGO:2\n")
+    diseases = embed_entities(terms, hpoa, source=source)
+    assert diseases.ids == ids
+    assert diseases.info["annotations"]["empty_entities"] == []

@@ -12,6 +12,15 @@ from .embedding.model import Embedding as Embedding
 from .embedding.model import Neighbour as Neighbour
 from .embedding.model import NewConcept as NewConcept
 from .embedding.model import load as load
+from .entities.comparing import compare as compare
+from .entities.explanation import Objection as Objection
+from .entities.explanation import TermMatch as TermMatch
+from .entities.query import Query as Query
+from .entities.query_files import read_queries as read_queries
+from .entities.ranking import Hit as Hit
+from .entities.ranking import Ranking as Ranking
+from .entities.ranking import rank as rank
+from .entities.settings import AnnotationColumns as AnnotationColumns
 from .entities.vectors import embed_entities as embed_entities
 from .evaluation.results import Evaluation as Evaluation
 from .evaluation.run import evaluate as evaluate
