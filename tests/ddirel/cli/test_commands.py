@@ -29,17 +29,16 @@ def test_train_reports_the_schema_the_links_and_the_calibration(run, cues, corpu
     )
     for part in ("advise (symmetric)", "Linked 100.0%", "0.0% of", "calibration error"):
         assert part in result.stderr
-    assert (result.exit_code, result.stdout) == (0, "")
+    assert result.exit_code == 0
+    assert result.stdout == ""
 
 
 def test_predict_goes_from_raw_text_to_relations_with_concepts(run, model, write, drugs):
     result = run("predict", model, write("note.txt", TEXT))
     [record] = map(json.loads, result.stdout.splitlines())
-    assert (record["document"], record["type"], record["sentence"]) == (
-        "note",
-        "advise",
-        "Avoid aspirin with warfarin.",
-    )
+    assert record["document"] == "note"
+    assert record["type"] == "advise"
+    assert record["sentence"] == "Avoid aspirin with warfarin."
     assert TEXT[record["tail"]["start"] : record["tail"]["end"]] == record["tail"]["text"] == "warfarin"
     assert record["tail"]["concepts"] == [drugs.ids[drugs.labels.index("warfarin")]]
     assert "given: 0; tagged: 1" in result.stderr
@@ -48,7 +47,8 @@ def test_predict_goes_from_raw_text_to_relations_with_concepts(run, model, write
 
 def test_a_faulty_document_is_left_out_and_the_status_says_so(run, model, write):
     result = run("predict", model, write("in.jsonl", "{broken\n" + json.dumps({"text": TEXT})))
-    assert (result.exit_code, len(result.stdout.splitlines())) == (3, 1)
+    assert result.exit_code == 3
+    assert len(result.stdout.splitlines()) == 1
     assert "in.jsonl, line 1" in result.stderr
 
 
@@ -56,7 +56,8 @@ def test_unknown_entity_types_are_an_error_until_they_are_mapped(run, model, ann
     document = annotate("1", "Avoid [aspirin|Chemical|MINE:1] with [heparin|Chemical]. Then [rash|Disease].")
     ddirel.write_corpus([document], tmp_path / "in.jsonl", "documents")
     result = run("predict", model, tmp_path / "in.jsonl", "-o", tmp_path / "out")
-    assert (result.exit_code, (tmp_path / "out").exists()) == (1, False)
+    assert result.exit_code == 1
+    assert not (tmp_path / "out").exists()
     assert "--map-type Chemical=drug" in result.stderr
     result = run("predict", model, tmp_path / "in.jsonl", "--map-type", "Chemical=drug", "--map-type", "Disease=-")
     assert json.loads(result.stdout)["head"]["concepts"] == ["MINE:1"]
@@ -64,7 +65,19 @@ def test_unknown_entity_types_are_an_error_until_they_are_mapped(run, model, ann
 
 def test_an_input_is_never_overwritten(run, model, write):
     path = write("note.txt", TEXT)
-    assert (run("predict", model, path, "-o", path).exit_code, path.read_text()) == (1, TEXT)
+    assert "also an input" in run("predict", model, path, "--format", "tsv", "-o", path).stderr
+    assert path.read_text() == TEXT
+
+
+def test_convert_says_when_there_are_no_relations_to_write(run, write):
+    assert "has no relations" in run("convert", write("note.txt", TEXT), "--format", "tsv").stderr
+
+
+def test_convert_takes_the_format_from_a_suffix_that_has_one_meaning(run, write, tmp_path):
+    path = write("note.dat", "5 µg".encode("cp1252"))
+    run("convert", path, "--encoding", "cp1252", "--input-format", "text", "-o", tmp_path / "out.pubtator")
+    assert (tmp_path / "out.pubtator").read_text("utf-8").startswith("note|t|5 µg")
+    assert "Name the format" in run("convert", path, "-o", tmp_path / "out.jsonl").stderr
 
 
 def test_evaluate_uses_the_test_part_and_agrees_with_predict(run, model, corpus, unseen, tmp_path):
@@ -72,7 +85,8 @@ def test_evaluate_uses_the_test_part_and_agrees_with_predict(run, model, corpus,
         ddirel.write_corpus(documents, tmp_path / "c" / name, "ddi")
     scores = json.loads(run("evaluate", model, tmp_path / "c", "--json").stdout)
     lines = run("predict", model, tmp_path / "c", "--part", "test", "--format", "semeval").stdout
-    assert (scores["documents"], scores["relations"]["predicted"]) == (len(unseen), lines.count("|1|"))
+    assert scores["documents"] == len(unseen)
+    assert scores["relations"]["predicted"] == lines.count("|1|")
     assert "annotated \\ predicted" in run("evaluate", model, tmp_path / "c").stdout
 
 

@@ -16,6 +16,10 @@ def sentences(document):
         ["It rose 2.5 times.", "Was it safe?", "(Yes.)", "mRNA fell."],
         ["Azoles (e.g. Nizoral, etc.) may act on E. coli, as Li et al. (2001) found."],
         ["Give vitamin K.", "Then wait."],
+        ["It prolongs the action of NO.", "Ranitidine binds Ca.", "Trial no. NCT01 had No. 5 and subsp. lactis."],
+        ["Rats given i.c.v. MK-801 or i.v. Taxol slept, as did those dosed p.o.", "The others did not."],
+        ["It has a narrow margin.[4]", "Levels rose in patients.12,13", "Atenolol did not.(5)", "We gave 2.5 Gy."],
+        ["The change c.123 G>A is in Fig.2 Left."],
     ],
 )
 def test_sentences_end_where_a_reader_would_end_them(expected):

@@ -52,3 +52,29 @@ def test_an_entity_cannot_bring_in_another_file(write):
     declaration = f'<!DOCTYPE PubmedArticleSet [<!ENTITY x SYSTEM "{write("other.txt", "private").as_uri()}">]>'
     with pytest.raises(InputError, match="not well-formed"):
         list(read_corpus(write("a.xml", f"{declaration}<PubmedArticleSet>{article(1, 1, '&x;')}</PubmedArticleSet>")))
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<i>Hypericum</i> and K<sub>1</sub>, Ca<sup>2+</sup>", "Hypericum and K1, Ca2+"),
+        ("3 x 10<sup>6</sup> or 10<sup>-3</sup> in 2 m<sup>2</sup>", "3 x 10^6 or 10^-3 in 2 m2"),
+        ("With warfarin<sup>3,4</sup> it rose.", "With warfarin[3,4] it rose."),
+        (
+            'The <m:math xmlns:m="urn:m">\n <m:msub>\n <m:mi>C</m:mi>\n <m:mi>max</m:mi>\n </m:msub>\n</m:math> rose.',
+            "The Cmax rose.",
+        ),
+    ],
+)
+def test_inline_markup_neither_cuts_nor_fuses_the_text(write, markup, text):
+    [document] = read_corpus(write("a.xml", f"<PubmedArticleSet>{article(7, 1, markup)}</PubmedArticleSet>"))
+    assert document.text == text
+    assert len(document.sentences) == 1
+
+
+@pytest.mark.parametrize(
+    "content", [f"<PubmedArticleSet>{article(7, 1, 'A.')}</PubmedArticleSet>", "PMID- 7\nTI  - A."]
+)
+def test_an_article_has_its_address(write, content):
+    [document] = read_corpus(write("a", content))
+    assert document.url == "https://pubmed.ncbi.nlm.nih.gov/7/"

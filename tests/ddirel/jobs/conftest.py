@@ -7,7 +7,7 @@ import signal
 import pytest
 
 import ddirel
-from ddirel.jobs.cluster import connected
+from ddirel.jobs.cluster import connect
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def cluster():
     pytest.importorskip("ray")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("RAY_AUTH_TOKEN", os.urandom(32).hex())  # or Ray would leave one in the home folder
-        with connected("local", 2) as ray:
+        with connect("local", 2) as ray:
             yield ray
 
 

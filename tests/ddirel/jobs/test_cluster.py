@@ -2,12 +2,14 @@ import ipaddress
 import json
 import os
 import sys
+from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 
 import ddirel
-from ddirel.jobs.cluster import connected
+from ddirel.jobs.cluster import connect
 from ontoembed import ResourceError
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="kills processes by signal")
@@ -16,7 +18,8 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="kills processes
 def test_on_ray_a_killed_worker_loses_and_repeats_nothing(cluster, run, model, mortal, baseline, tmp_path):
     folder, diary = mortal
     result = run("predict", folder, baseline, "--shards", tmp_path / "ray", "--ray", "local", "--format", "jsonl")
-    assert (result.exit_code, result.stderr.count("A worker was lost")) == (0, 1)
+    assert result.exit_code == 0
+    assert result.stderr.count("A worker was lost") == 1
     assert result.stdout.count("\n") > 40
     assert result.stdout == run("predict", model, baseline, "--shards", tmp_path / "here", "--format", "jsonl").stdout
 
@@ -42,9 +45,10 @@ def test_workers_share_a_single_file_by_batches(cluster, run, model, baseline, t
 
 @pytest.mark.parametrize("where", [("--ray", "local"), ("--workers", 2)])
 def test_an_experiment_gives_the_local_report_although_a_worker_is_killed(
-    cluster, run, corpus, unseen, write, tmp_path, where
+    request, run, corpus, unseen, write, tmp_path, where
 ):
-
+    if "--ray" in where:
+        request.getfixturevalue("cluster")
     driver, died, fits = os.getpid(), tmp_path / "died", tmp_path / "fits"
 
     class Guess:
@@ -63,7 +67,7 @@ def test_an_experiment_gives_the_local_report_although_a_worker_is_killed(
 
         def predict(self, documents):
             rng = np.random.default_rng(self.seed)
-            return [rng.standard_normal((len(own.pairs), self.width), np.float32) for own in documents]
+            return [rng.standard_normal((len(item.pairs), self.width), np.float32) for item in documents]
 
     class Plugin:
         @ddirel.hookimpl
@@ -80,20 +84,20 @@ def test_an_experiment_gives_the_local_report_although_a_worker_is_killed(
     for report in (spread, local):
         for trial in (trial for variant in report["variants"].values() for trial in variant["trials"]):
             del trial["seconds"]
-    assert (spread, spread["failed"], died.exists()) == (local, 0, True)
+    assert spread == local
+    assert spread["failed"] == 0
+    assert died.exists()
     assert spread["variants"]["fraction=1.0"]["f1"]["sd"] > 0
     assert len(trained) == len(set(trained)) == 6
 
 
 def test_a_local_cluster_has_no_dashboard_and_no_socket_beyond_loopback(cluster):
-    import psutil  # it comes with Ray
-
     family = psutil.Process().children(recursive=True)
     programs, addresses = [], set()
     for process in [psutil.Process(), *family]:
         try:
             programs.append(" ".join(process.cmdline()[:4]))
-            addresses |= {end.ip for own in process.net_connections() for end in (own.laddr, own.raddr) if end}
+            addresses |= {end.ip for link in process.net_connections() for end in (link.laddr, link.raddr) if end}
         except psutil.NoSuchProcess:
             continue
     assert any("raylet" in program for program in programs)
@@ -101,7 +105,43 @@ def test_a_local_cluster_has_no_dashboard_and_no_socket_beyond_loopback(cluster)
     assert {ipaddress.ip_address(address.removeprefix("::ffff:")).is_loopback for address in addresses} == {True}
 
 
+@pytest.fixture
+def fake_ray(monkeypatch):
+    """Stands in for Ray, and starts nothing. `seen` has the state of its private names at each `init`."""
+    seen = []
+
+    class Node:
+        def start_api_server(self):
+            return "started"
+
+    private = SimpleNamespace(ray_constants=SimpleNamespace(ENABLE_RAY_CLUSTER=True), node=SimpleNamespace(Node=Node))
+
+    def init(address, **options):
+        seen.append((private.ray_constants.ENABLE_RAY_CLUSTER, Node().start_api_server()))
+
+    ray = SimpleNamespace(is_initialized=lambda: False, init=init, shutdown=lambda: None, _private=private, seen=seen)
+    for name in [name for name in sys.modules if name.startswith("ray.")]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "ray", ray)
+    return ray
+
+
+def test_only_a_local_cluster_is_patched(fake_ray):
+    for address in ("local", "auto"):
+        with connect(address):
+            pass
+    assert fake_ray.seen == [(False, None), (True, "started")]
+
+
+def test_renamed_private_names_stop_a_local_cluster_and_not_joining_one(fake_ray):
+    del fake_ray._private.node
+    with pytest.raises(ResourceError, match="kept off the network"), connect("local"):
+        pass
+    with connect("auto"):
+        assert len(fake_ray.seen) == 1
+
+
 def test_without_ray_the_message_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
-    with pytest.raises(ResourceError, match="pip install ray"), connected("local"):
+    with pytest.raises(ResourceError, match="pip install ray"), connect("local"):
         pass

@@ -10,7 +10,6 @@ from .data.document import Section as Section
 from .data.document import Sentence as Sentence
 from .data.schema import Schema as Schema
 from .experiments.experiment import experiment as experiment
-from .formats.file import File as File
 from .hooks import Format as Format
 from .hooks import KnowledgeSource as KnowledgeSource
 from .hooks import Model as Model
@@ -33,6 +32,7 @@ from .results.answer import Answer as Answer
 from .results.questions import query as query
 from .results.questions import to_frame as to_frame
 from .shared import Error as Error
+from .shared import File as File
 from .shared import InputError as InputError
 from .shared import NotFoundError as NotFoundError
 from .shared import OutputError as OutputError

@@ -2,5 +2,6 @@
 
 from ontoembed.core.errors import Error, InputError, NotFoundError, OutputError, ResourceError, SettingError
 from ontoembed.core.settings import setting
+from ontoembed.io.input_file import InputFile as File
 
-__all__ = ["Error", "InputError", "NotFoundError", "OutputError", "ResourceError", "SettingError", "setting"]
+__all__ = ["Error", "File", "InputError", "NotFoundError", "OutputError", "ResourceError", "SettingError", "setting"]

@@ -8,7 +8,7 @@ from ddirel import hooks
 from ddirel.corpus.parts import PARTS
 
 
-def _type_map(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> dict[str, str]:
+def _parse_type_map(_context: click.Context, _option: click.Parameter, values: Sequence[str]) -> dict[str, str]:
     if not all("=" in value for value in values):
         raise click.BadParameter("write it as THEIRS=OURS, for example Chemical=drug.")
     return dict(value.rsplit("=", 1) for value in values)
@@ -16,6 +16,9 @@ def _type_map(_context: click.Context, _option: click.Parameter, values: Sequenc
 
 model = click.argument("model", metavar="MODEL")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+input_format = click.option(
+    "--input-format", metavar="NAME", help="The reader; `ddirel plugins` lists them. [default: by each file's content]"
+)
 part = click.option("--part", type=click.Choice(PARTS), help="Read only this part of a corpus that has parts.")
 output = click.option("-o", "--output", metavar="OUT", help="A file, a folder or a zip. [default: standard output]")
 min_probability = click.option(
@@ -25,7 +28,7 @@ type_map = click.option(
     "--map-type",
     "type_map",
     multiple=True,
-    callback=_type_map,
+    callback=_parse_type_map,
     metavar="THEIRS=OURS",
     help="Read an entity type as one of the model's; THEIRS=- leaves its mentions out.",
 )

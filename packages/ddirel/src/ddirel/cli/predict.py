@@ -6,7 +6,7 @@ import ddirel
 from ddirel.cli import _shared
 from ddirel.jobs.settings import WorkerSettings
 from ddirel.settings import Hardware
-from ontoembed.io.options import SettingsCommand
+from ontoembed.io.options import SettingsCommand, encoding_option
 
 SOME_LEFT_OUT = 3
 
@@ -16,13 +16,15 @@ SOME_LEFT_OUT = 3
 )
 @_shared.model
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
-@click.option("--format", help="jsonl, tsv, summary, html, semeval, pubtator, brat... [default: by suffix, else jsonl]")
+@click.option("--format", help="jsonl, tsv, summary, html, documents, brat... [default: by suffix, else jsonl]")
 @_shared.output
 @click.option("--shards", metavar="FOLDER", help="Keep the predictions here file by file, so that the job can resume.")
 @_shared.min_probability
 @_shared.type_map
 @_shared.find_mentions
 @_shared.part
+@_shared.input_format
+@encoding_option
 def command(model: str, inputs: tuple[str, ...], part: str | None, **options: Any) -> None:
     """Find the relations in texts.
 

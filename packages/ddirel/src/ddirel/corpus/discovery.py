@@ -4,123 +4,174 @@ import logging
 import os
 import posixpath
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from ddirel import hooks
 from ddirel.corpus import shards
+from ddirel.corpus.inputs import Input
 from ddirel.corpus.parts import parts_of, wanted_parts
-from ddirel.formats.file import File, in_zip
+from ddirel.hooks import Format
 from ontoembed import InputError
-from ontoembed.io.unpacking import Archive
+from ontoembed.core.registry import BUILT_IN, resolve
+from ontoembed.io.input_file import InputFile
+from ontoembed.io.protection import note_input
 
 log = logging.getLogger(__name__)
-_NAMED_BY_FILE = ("text", "table", "documents")
 _NOT_DATA = re.compile(
-    r"(^|/)(\.|__MACOSX/)|(\.(conf|dtd|key|md5)|_stats\.html)$|(^|/)(readme|licen[cs]e|disclaimer|copying)(\.\w+)?$",
+    r"(^|/)(\.|__MACOSX/)|(\.(conf|dtd|key|md5|jpe?g|png|gif|tiff?)|_stats\.html)$"
+    r"|(^|/)(readme|licen[cs]e|disclaimer|copying)(\.\w+)?$",
     re.IGNORECASE,
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Input:
-    file: File
-    name: str
-    """The file's path within its corpus."""
-    format: str
-    source: str = ""
-    """The name of its folder, in a corpus that has several."""
-    is_shard: bool = False
-    prefix: str = ""
-    """For the ids that are made of the file's name, if a file in another folder has the same."""
+def list_inputs(corpus: Path, part: str, format: Format | None, encoding: str | None) -> Iterator[Input | InputError]:
+    """The files of a file, folder or zip, in order.
 
-
-def list_inputs(corpus: Path, purpose: str) -> Iterator[Input | InputError]:
-    """The files of a file, folder or zip, in order. `purpose` chooses among its parts: see `wanted_parts`."""
-    if shards.holds(corpus):
-        yield from (Input(File(path), path.name, "documents", is_shard=True) for path in shards.finished(corpus))
+    Args:
+        corpus: The file, folder or zip.
+        part: Chooses among its parts: see `wanted_parts`.
+        format: That of all its files, or None to recognise each.
+        encoding: That of all its files, or None for UTF-8.
+    """
+    note_input(corpus)
+    if shards.is_shard_folder(corpus):
+        yield from shards.list_shards(corpus)
         return
-    files = _files(corpus)
-    chosen = _chosen(corpus, list(map(PurePosixPath, files)), purpose)
-    several = len({name.parent.name for name in chosen}) > 1
-    unknown = []
-    for name in chosen:
-        file = files[str(name)]
-        probe = replace(file)  # a copy, or all heads stay in memory
+    files: dict[PurePosixPath, InputFile] = {}
+    for inner_path, file in _list_files(corpus, encoding):
+        if isinstance(file, InputError):
+            yield file
+        else:
+            files[PurePosixPath(inner_path)] = file
+    names = _choose_part(corpus, list(files), part)
+    # The folder that a zip stands for says nothing of where its one document comes from.
+    sources = {name: "" if name.parent.suffix.lower() == ".zip" else name.parent.name for name in names}
+    has_sources = len(set(sources.values())) > 1
+    order, unknown = _order_of_asking(), []
+    taken: set[Path] = set()
+    for name in names:
+        file = files[name]
         try:
-            format = hooks.registry.recognising("ddirel_formats", probe)
-            if format and format.name != "brat" and not probe.head:  # there, it says that nothing is annotated
-                raise InputError(f"{file} is empty. Export or download it again.")
+            item = None if file.path in taken else _recognise(file, str(name), format, order)
         except InputError as error:
             yield error
             continue
-        if format and format.read:
-            yield Input(file, str(name), format.name, name.parent.name if several else "")
+        if item:
+            taken.update(companion.path for companion in item.companions)
+            yield replace(item, source=sources[name]) if has_sources else item
         else:
             unknown.append(file)
-    if unknown:
-        readable = ", ".join(name for name, format in hooks.formats().items() if format.read)
+    if unknown := [file for file in unknown if file.path not in taken]:
+        readable = ", ".join(name for name in order if hooks.formats()[name].read)
         more = f" (like {len(unknown) - 1:,} more)" if len(unknown) > 1 else ""
-        message = f"{unknown[0]}{more} is not UTF-8 in a known format: {readable}."
-        if len(unknown) == len(chosen):
-            yield InputError(f"{message} Convert it to one of them.")
+        message = f"{unknown[0]}{more} is not in a known format: {readable}."
+        if len(unknown) == len(names):
+            yield InputError(f"{message} Convert it to one of them, or name one with --input-format.")
         else:
             log.warning(f"{message} It is left out.")
 
 
-def told_apart(inputs: list[Input]) -> list[Input]:
+def _order_of_asking() -> list[str]:
+    """The names of the formats. Of the fallbacks, the built-in ones come last, as they take the most."""
+    entries = hooks.registry.entries(Format)
+    return sorted(entries, key=lambda name: entries[name].item.fallback and entries[name].plugin == BUILT_IN)
+
+
+def _recognise(file: InputFile, name: str, format: Format | None, order: list[str]) -> Input | None:
+    probe = copy(file)  # a file keeps its head once that is read, and there may be millions
+    format = format or hooks.registry.recognising(Format, probe, order)
+    if format is None or format.read is None:
+        return None
+    if not format.may_be_empty and not probe.head:
+        raise InputError(f"{file} is empty. Export or download it again.")
+    companions = resolve(format.companions)(probe) if format.companions else ()
+    return Input(file, name, format, tuple(map(copy, companions)))
+
+
+def drop_companions(inputs: Iterable[Input]) -> list[Input]:
+    """The inputs, less those that an earlier one reads with it, as when the shell expands `*` to both of a pair."""
+    kept = []
+    taken: set[Path] = set()
+    for item in inputs:
+        if not (taken and item.file.path in taken):
+            kept.append(item)
+            taken.update(companion.path for companion in item.companions)
+    return kept
+
+
+def add_prefixes(inputs: list[Input]) -> list[Input]:
     """The inputs, with the folders in front of the names that occur more than once, as in `patient1/note`."""
     namesakes: dict[str, list[int]] = {}
     for number, item in enumerate(inputs):
-        if item.format in _NAMED_BY_FILE:
+        if item.format.ids_from_file_name:
             namesakes.setdefault(item.file.stem, []).append(number)
     for group in (group for group in namesakes.values() if len(group) > 1):
-        parents = {number: inputs[number].file.path.absolute().parent for number in group}
+        parents = {number: Path(os.path.normpath(inputs[number].file.path.absolute().parent)) for number in group}
         shared = len(Path(os.path.commonpath(list(parents.values()))).parts)
         for number, parent in parents.items():
             inputs[number] = replace(inputs[number], prefix="".join(f"{name}/" for name in parent.parts[shared:]))
     return inputs
 
 
-def _files(corpus: Path) -> dict[str, File]:
-    """By their paths inside the corpus, sorted."""
+def _list_files(corpus: Path, encoding: str | None) -> Iterator[tuple[str, InputFile | InputError]]:
+    """Each file with its path inside the corpus, sorted."""
     if not corpus.exists():
         raise InputError(f"{corpus} does not exist. Check the path.")
     if corpus.is_dir():
-        files = {name: File(corpus / name) for name in _walk(str(corpus), "", {corpus.resolve()})}
+        for name in _walk(str(corpus), "", {corpus.resolve()}):
+            yield from _unzip(name, InputFile(corpus / name, encoding=encoding))
     elif not corpus.is_file():
         raise InputError(f"{corpus} is a pipe or a device, which cannot be read twice. Save its content as a file.")
-    elif corpus.suffix.lower() == ".zip":
-        archive = Archive(corpus)
-        files = {posixpath.normpath(name): in_zip(archive, name) for name in sorted(archive.members)}
+    elif (file := InputFile(corpus, named=True, encoding=encoding)).is_zip:
+        for member in file.files:
+            yield from _unzip(posixpath.normpath(member.member), member)
     else:
-        return {corpus.name: File(corpus, named=True)}
-    return {name: file for name, file in files.items() if not _NOT_DATA.search(name)}
+        yield corpus.name, file
+
+
+def _unzip(name: str, file: InputFile) -> Iterator[tuple[str, InputFile | InputError]]:
+    """The file, or what it holds if it is a zip."""
+    if _NOT_DATA.search(name):
+        return
+    try:
+        members = copy(file).files if name.lower().endswith(".zip") else []
+    except InputError as error:
+        yield name, error
+        return
+    for member in members:
+        yield from _unzip(f"{name}/{posixpath.normpath(member.member).lstrip('/')}", member)
+    if not members:
+        yield name, file
 
 
 def _walk(folder: str, prefix: str, seen: set[Path]) -> Iterator[str]:
-    """Follows links, to each folder once. Predictions that were written into the corpus are no part of it."""
+    """Follows links, to each folder once. Shards that were written into the corpus are no part of it."""
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         if entry.is_file():
             yield prefix + entry.name
         elif entry.is_dir() and entry.name[0] != ".":
             real = Path(entry).resolve()
-            if real not in seen and not shards.holds(real):
+            if real not in seen and not shards.is_shard_folder(real):
                 seen.add(real)
                 yield from _walk(entry.path, f"{prefix}{entry.name}/", seen)
 
 
-def _chosen(corpus: Path, names: list[PurePosixPath], purpose: str) -> list[PurePosixPath]:
+def _choose_part(corpus: Path, names: list[PurePosixPath], purpose: str) -> list[PurePosixPath]:
     if not names:
-        raise InputError(f"{corpus} has no files. Name the files or the folder to read.")
+        raise InputError(f"{corpus} has no files to read. Name the files or the folder.")
     if purpose == "all":
         return names
     parts = parts_of(names)
     wanted = wanted_parts(purpose, set(parts))
     if not wanted:
         raise InputError(f"{corpus} has no part for '{purpose}'. Name the files or the folder to read.")
-    if left := sum(part not in wanted for part in parts):
-        what = " and ".join(sorted(wanted, reverse=True)) or "that is not for testing"
-        log.info(f"{corpus}: reading the part {what}; {left:,} other files are left unread.")
+    unread = [(name, part) for name, part in zip(names, parts, strict=True) if part not in wanted]
+    if unread:
+        what = " and ".join(sorted(filter(None, wanted), reverse=True)) or "that is not for testing"
+        log.info(f"{corpus}: reading the part {what}; {len(unread):,} other files are left unread.")
+    if "train" in wanted and (strays := [name for name, part in unread if not part]):
+        log.warning(f"{corpus}: {len(strays):,} files, such as {strays[0]}, are in no part. Name them to use them too.")
     return [name for name, part in zip(names, parts, strict=True) if part in wanted]

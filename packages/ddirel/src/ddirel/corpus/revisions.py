@@ -1,40 +1,53 @@
-"""Which record of a PubMed citation counts: the last of those with its highest version. It may be a deletion."""
+"""Where later records revise earlier ones, the last of an id's highest version counts. It may be a deletion."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-Ledger = NDArray[np.int32]
-"""A row for each record of a file, in order: its PMID, its version, and 1 if it deletes the citation."""
-EMPTY: Ledger = np.zeros((0, 3), np.int32)
-
-
-def resolved(ledgers: Sequence[Ledger]) -> Ledger:
-    """The records that count. It stands for all these ledgers, when their outdated documents are gone."""
-    records = np.concatenate([EMPTY, *ledgers])
-    return records[_counting(records)]
+Records = NDArray[np.signedinteger[Any]]
+"""A row for each record of a file, in order: its id, its version, and 1 if it is a deletion."""
+NO_RECORDS: Records = np.zeros((0, 3), np.int32)
+_ID, _VERSION, _DELETION = range(3)
 
 
-def outdated(ledgers: Sequence[Ledger]) -> Iterator[dict[str, set[int]]]:
-    """For each ledger, the documents to leave out: by PMID, which of its occurrences in that file, from 1."""
-    counting, start = _counting(np.concatenate([EMPTY, *filter(len, ledgers)])), 0
-    for ledger in ledgers:
-        own, start = counting[start : start + len(ledger)], start + len(ledger)
-        found: dict[str, set[int]] = {}
-        if len(ledger) and not own.all():
-            touched = np.isin(ledger[:, 0], ledger[~own, 0]) & (ledger[:, 2] == 0)
-            seen: dict[int, int] = {}
-            for pmid, counts in zip(ledger[touched, 0].tolist(), own[touched].tolist(), strict=True):
-                seen[pmid] = seen.get(pmid, 0) + 1
-                if not counts:
-                    found.setdefault(str(pmid), set()).add(seen[pmid])
-        yield found
+def as_records(rows: ArrayLike) -> Records:
+    """The rows as an array. It has 32 bits where they suffice, as that of all PubMed is held in memory."""
+    records = np.asarray(rows, np.int64).reshape(-1, 3)
+    return records.astype(np.int32) if records.max(initial=0) <= np.iinfo(np.int32).max else records
 
 
-def _counting(records: Ledger) -> NDArray[np.bool_]:
-    order = np.lexsort((records[:, 1], records[:, 0]))  # stable, so the later of two equal versions stays later
-    pmids = records[order, 0]
-    counting = np.ones(len(records), bool)
-    counting[order[:-1][pmids[:-1] == pmids[1:]]] = False
-    return counting
+def latest_records(files: Sequence[Records]) -> Records:
+    """The records that count. They stand for all these files, once their outdated documents are gone."""
+    records = np.concatenate([NO_RECORDS, *files])
+    return records[_is_latest(records)]
+
+
+def find_outdated(files: Sequence[Records]) -> Iterator[dict[str, set[int]]]:
+    """For each file, the documents to leave out: by id, which of its occurrences in that file, from 1."""
+    is_latest = _is_latest(np.concatenate([NO_RECORDS, *filter(len, files)]))
+    start = 0
+    for records in files:
+        yield _outdated_in(records, is_latest[start : start + len(records)]) if len(records) else {}
+        start += len(records)
+
+
+def _outdated_in(records: Records, is_latest: NDArray[np.bool_]) -> dict[str, set[int]]:
+    affected = np.isin(records[:, _ID], records[~is_latest, _ID]) & (records[:, _DELETION] == 0)
+    occurrences: Counter[int] = Counter()
+    outdated: dict[str, set[int]] = {}
+    for id, counts in zip(records[affected, _ID].tolist(), is_latest[affected].tolist(), strict=True):
+        occurrences[id] += 1
+        if not counts:
+            outdated.setdefault(str(id), set()).add(occurrences[id])
+    return outdated
+
+
+def _is_latest(records: Records) -> NDArray[np.bool_]:
+    order = np.lexsort((records[:, _VERSION], records[:, _ID]))  # stable, so the later of equal versions stays later
+    ids = records[order, _ID]
+    is_latest = np.ones(len(records), bool)
+    is_latest[order[:-1][ids[:-1] == ids[1:]]] = False
+    return is_latest

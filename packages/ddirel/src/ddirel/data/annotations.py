@@ -3,9 +3,12 @@
 import logging
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from ddirel.data.document import Document, Entity, Mention, Relation, Sentence, Span
+from ddirel.data.offsets import matches, recount
+from ddirel.data.unused import Unused
 from ontoembed import InputError
 
 log = logging.getLogger(__name__)
@@ -20,26 +23,10 @@ def attempt(place: str, build: Callable[..., Document], *arguments: Any) -> Docu
         return error
     except KeyError as error:
         return InputError(f"{place}: {error} is missing. Add it.")
+    except RecursionError:
+        return InputError(f"{place} is nested too deeply. Flatten it.")
     except (ValueError, TypeError, AttributeError, IndexError, OverflowError) as error:
-        return InputError(f"{place}: a value is malformed ({error}). Correct it.")
-
-
-def concept_ids(field: str | None) -> tuple[str, ...]:
-    """The ids in `D1|D2` or `D1,D2`. `-1` and `-` stand for none."""
-    return tuple(name for part in re.split("[|,]", field or "") if (name := part.strip()) not in ("", "-", "-1"))
-
-
-def matches(text: str, spans: Sequence[Span], written: str | None) -> bool:
-    """Whether the spans lie in the text and hold `written`, apart from spacing."""
-    if not spans or not all(0 <= start < end <= len(text) for start, end in spans):
-        return False
-    found = "".join([text[start:end] for start, end in spans])
-    return written is None or found == written or _letters(found) == _letters(written)
-
-
-def _letters(text: str) -> str:
-    # PubTator's tools write a quotation mark in the text as a space.
-    return "".join(text.replace('"', " ").split())
+        return InputError(f"{place}: a value is malformed ({str(error)[:200]}). Correct it.")
 
 
 def one_line(text: str) -> str:
@@ -52,54 +39,100 @@ def xml_safe(text: str) -> str:
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text)
 
 
-class Annotations:
-    """The mentions and relations of one text. `place` arguments say where in a file each was found."""
+class WrittenMention(NamedTuple):
+    """A mention as a file gives it, before its offsets are checked."""
 
-    def __init__(self, text: str) -> None:
+    place: str
+    id: str
+    type: str
+    spans: Sequence[Span]
+    written: str | None
+    concepts: Sequence[str] = ()
+
+
+class Annotations:
+    """The mentions and relations of one text. Each `place` argument says where in a file something was found."""
+
+    def __init__(self, text: str, unused: Unused | None = None) -> None:
         self.text = text
         self.mentions: dict[str, Mention] = {}
         self._relations: list[Relation] = []
-        self._entities: dict[str, Entity] | None = None
+        self.unused = Unused() if unused is None else unused
 
     def mention(
-        self, place: str, id: str, type: str, spans: Sequence[Span], written: str | None, concepts: Iterable[str] = ()
+        self,
+        place: str,
+        id: str,
+        type: str,
+        spans: Sequence[Span],
+        written: str | None,
+        concepts: Iterable[str] = (),
+        labels: tuple[str, ...] = (),
     ) -> None:
         """Add a mention. Offsets that miss by up to three characters are mended, with a warning."""
-        if id in self.mentions:
-            raise InputError(f"{place}: the id {id} is used for two mentions. Give each its own.")
         if not matches(self.text, spans, written):
-            shifted = ([(start + shift, end + shift) for start, end in spans] for shift in _SHIFTS)
-            mended = next((moved for moved in shifted if written and matches(self.text, moved, written)), None)
-            if mended is None:
-                found = " ".join(self.text[start:end] for start, end in spans)
-                raise InputError(
-                    f"{place}: the offsets of {id} give {found[:80]!r}, not {written or 'a part of the text'!r}. "
-                    "Correct them; they count characters, not bytes."
-                )
-            log.warning(f"{place}: the offsets of {id} miss {written!r} by {mended[0][0] - spans[0][0]}; mended.")
-            spans = mended
+            spans = self._mend(place, id, spans, written)
         spans = sorted(spans)
-        text = " ".join(self.text[start:end] for start, end in spans)
-        self.mentions[id] = Mention(id, tuple(spans), type, text, tuple(concepts))
+        text = " ".join([self.text[start:end] for start, end in spans])
+        self.add(place, Mention(id, tuple(spans), type, text, tuple(concepts), labels))
 
-    def relation(self, place: str, id: str, type: str, head: str, tail: str, **predicted: Any) -> None:
-        """Add a relation between two mentions that were added before. `predicted` are more fields of `Relation`."""
+    def add(self, place: str, mention: Mention) -> None:
+        """Add a mention as it is."""
+        if mention.id in self.mentions:
+            raise InputError(f"{place}: the id {mention.id} is used for two mentions. Give each its own.")
+        self.mentions[mention.id] = mention
+
+    def add_all(self, mentions: Sequence[WrittenMention]) -> None:
+        """Add mentions whose offsets may all count bytes or UTF-16 units, or other line ends than the text has."""
+        spans = recount(self.text, [mention.spans for mention in mentions], [mention.written for mention in mentions])
+        for (place, id, type, _, written, concepts), recounted in zip(mentions, spans, strict=True):
+            self.mention(place, id, type, recounted, written, concepts)
+
+    def _mend(self, place: str, id: str, spans: Sequence[Span], written: str | None) -> list[Span]:
+        for shift in _SHIFTS if written else ():
+            moved = [(start + shift, end + shift) for start, end in spans]
+            if matches(self.text, moved, written):
+                log.warning(f"{place}: the offsets of {id} miss {written!r} by {shift}; mended.")
+                return moved
+        covered = " ".join(self.text[start:end] for start, end in spans)
+        raise InputError(
+            f"{place}: the offsets of {id} give {covered[:80]!r}, not {written or 'a part of the text'!r}. "
+            "Correct them; they count characters from 0, and the end is exclusive."
+        )
+
+    def relation(self, place: str, id: str, type: str, head: str, tail: str, **fields: Any) -> None:
+        """Add a relation between two mentions that were added before. `fields` are more fields of `Relation`."""
         for name in (head, tail):
             if name not in self.mentions:
                 raise InputError(f"{place}: the relation {id} names {name}, which is no mention. Add or correct it.")
-        self._relations.append(Relation(id, type, self.mentions[head], self.mentions[tail], **predicted))
+        self._relations.append(Relation(id, type, self.mentions[head], self.mentions[tail], **fields))
 
-    def concept_relation(self, id: str, type: str, head: str, tail: str, **predicted: Any) -> None:
-        """Add a relation between two concepts, after all mentions. One that is never mentioned has no type."""
-        if self._entities is None:
-            entities = Document("", self.text, mentions=tuple(self.mentions.values())).entities
-            self._entities = {entity.id: entity for entity in reversed(entities)}
-        first, second = (self._entities.get(name, Entity(name, "")) for name in (head, tail))
-        self._relations.append(Relation(id, type, first, second, **predicted))
+    def concept_relation(self, id: str, type: str, head: str, tail: str, **fields: Any) -> None:
+        """Add a relation between two concepts, after all mentions. A concept that is never mentioned has no type."""
+        relation = Relation(id, type, self._entity(head), self._entity(tail), **fields)
+        self._relations.append(relation)
+        if not (relation.head.mentions and relation.tail.mentions):
+            self.unused["relations of a concept that no mention has"] += 1
+
+    @cached_property
+    def _entities(self) -> dict[str, Entity]:
+        """By `ID`, for which the first of several types counts, and by `TYPE|ID`, as PubTator 3 names them."""
+        entities = Document("", self.text, mentions=tuple(self.mentions.values())).entities
+        typed = {f"{entity.type}|{entity.id}": entity for entity in entities}
+        return typed | {entity.id: entity for entity in reversed(entities)}
+
+    def _entity(self, name: str) -> Entity:
+        if name in self._entities:
+            return self._entities[name]
+        # PubTator 3 names a variant by some of the `;`-separated parts of its id, and under another type.
+        parts = set(name.partition("|")[2].split(";"))
+        fitting = {entity for entity in self._entities.values() if parts <= set(entity.id.split(";"))}
+        return fitting.pop() if len(fitting) == 1 else Entity(name, "")
 
     def document(
         self, id: str, sentences: Sequence[Sentence] = (), *, has_mentions: bool = True, has_relations: bool = True
     ) -> Document:
+        """The document. Without `has_mentions` or `has_relations`, nobody has looked for those."""
         mentions = tuple(self.mentions.values()) if has_mentions else None
         relations = tuple(self._relations) if has_mentions and has_relations else None
         return Document(id, self.text, tuple(sentences), mentions, relations)

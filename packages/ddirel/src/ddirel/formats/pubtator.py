@@ -6,70 +6,98 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from ddirel.data.annotations import Annotations, attempt, concept_ids, one_line
+from ddirel.data.annotations import Annotations, WrittenMention, attempt, one_line
+from ddirel.data.concept_ids import is_undirected, join_ids, split_ids
 from ddirel.data.document import Document, Entity, Mention
 from ddirel.data.sentences import with_sentences
-from ddirel.formats.file import File
+from ddirel.data.unused import Unused
 from ontoembed import InputError
+from ontoembed.io.input_file import InputFile
 
 log = logging.getLogger(__name__)
 _TEXT = re.compile(r"([^|\t\n]+)\|([ta])\|(.*)")
+_COMMENTS = re.compile(r"(?:\s*#(?![^\n]*\|t\|)[^\n]*\n)*\s*")
+
+NumberedLines = list[tuple[int, str]]
 
 
-def recognises(file: File) -> bool:
-    return _TEXT.match(file.head.lstrip()) is not None
+def recognises(file: InputFile) -> bool:
+    return _TEXT.match(_COMMENTS.sub("", file.head, count=1)) is not None
 
 
-def read(file: File, settings: object) -> Iterator[Document | InputError]:
+def read(file: InputFile, settings: object) -> Iterator[Document | InputError | Unused]:
+    block: NumberedLines = []
+    unused, name = Unused(), str(file)
     with file.text() as stream:
-        block: list[tuple[int, str]] = []
-        for number, line in enumerate(itertools.chain(stream, ["end|t|"]), 1):
-            if block and (text := _TEXT.match(line)) and text[2] == "t":
-                yield attempt(f"{file}, from line {block[0][0]}", _document, file, block)
+        for number, line in enumerate(stream, 1):
+            text = _TEXT.match(line)
+            if block and text and text[2] == "t":
+                yield attempt(f"{name}, from line {block[0][0]}", _document, name, block, unused)
                 block = []
-            if line.strip():
+            is_comment = line.startswith("#") and not text and "\t" not in line
+            if line.strip() and not is_comment:
                 block.append((number, line.rstrip("\n")))
+    if block:
+        yield attempt(f"{name}, from line {block[0][0]}", _document, name, block, unused)
+    yield unused
 
 
-def _document(file: File, block: list[tuple[int, str]]) -> Document:
+def _document(name: str, block: NumberedLines, unused: Unused) -> Document:
     id = block[0][1].partition("|")[0]
-    texts, mentions, relations = [], [], []
+    texts, mention_rows, relation_rows = [], [], []
     for number, line in block:
-        place, fields = f"{file}, line {number}", [field.strip() for field in line.split("\t")]
         if (text := _TEXT.match(line)) and text[1] == id:
             texts.append(text[3])
-        elif fields[0] != id or len(fields) < 4 or (fields[1].isdigit() and len(fields) < 5):
+            continue
+        place, fields = f"{name}, line {number}", [field.strip() for field in line.split("\t")]
+        if fields[0] != id or len(fields) < 4 or (fields[1].isdigit() and len(fields) < 5):
             raise InputError(f"{place} is not a text, mention or relation of document {id}. Check its id and tabs.")
-        elif fields[1].isdigit():
-            mentions.append((place, fields))
+        if fields[1].isdigit():
+            mention_rows.append((place, [*fields[1:], ""][:5]))
         else:
-            relations.append(fields)
-    found = Annotations(" ".join(texts))
-    for number, (place, (_, start, end, written, type, *more)) in enumerate(mentions, 1):
-        found.mention(place, f"T{number}", type, [(int(start), int(end))], written, concept_ids("".join(more[:1])))
-    for number, fields in enumerate(relations, 1):
-        found.concept_relation(f"R{number}", *fields[1:4])
-    return with_sentences(found.document(id, has_mentions=bool(mentions or relations)), [len(texts[0]) + 1])
+            relation_rows.append(fields[1:4])
+    related = {concept for _, *concepts in relation_rows for concept in concepts}
+    annotations = Annotations(" ".join(texts), unused)
+    annotations.add_all(
+        [
+            WrittenMention(place, f"T{number}", type, [(int(start), int(end))], written, split_ids(ids, related))
+            for number, (place, (start, end, written, type, ids)) in enumerate(mention_rows, 1)
+        ]
+    )
+    for number, (type, head, tail) in enumerate(relation_rows, 1):
+        annotations.concept_relation(f"R{number}", type, head, tail, symmetric=is_undirected(type))
+    document = annotations.document(id, has_mentions=bool(mention_rows or relation_rows))
+    return with_sentences(document, [len(texts[0]) + 1])
 
 
 def write(documents: Iterable[Document], stream: TextIO) -> None:
-    merged = 0
+    between_mentions = 0
     for document in documents:
-        id, text = re.sub(r"[|\s]", "_", document.id), one_line(document.text)
+        id, text = re.sub(r"[|\s]", "_", document.id) or "_", one_line(document.text)
         cut = text.find(" ", document.sentences[0].end) if document.sentences else -1
         title, abstract = (text, "") if cut < 0 else (text[:cut], text[cut + 1 :])
         lines = [f"{id}|t|{title}", f"{id}|a|{abstract}"]
         relations = document.relations or ()
         related = {argument for relation in relations for argument in (relation.head, relation.tail)}
-        for m in document.mentions or ():
-            concepts = "|".join(_ids(m) if m in related else m.concepts) or "-1"
-            lines.append(f"{id}\t{m.start}\t{m.end}\t{text[m.start : m.end]}\t{m.type}\t{concepts}")
-        facts = ((r.type, *pair) for r in relations for pair in itertools.product(_ids(r.head), _ids(r.tail)))
-        lines += ["\t".join((id, *fact)) for fact in dict.fromkeys(facts)]
-        merged += sum(isinstance(relation.head, Mention) for relation in relations)
-        stream.write("\n".join(lines) + "\n\n")
-    if merged:
-        log.warning(f"PubTator relates concepts, so {merged:,} relations between mentions are written by id or name.")
+        for mention in document.mentions or ():
+            concepts = join_ids(_ids(mention) if mention in related else mention.concepts) or "-1"
+            start, end = mention.start, mention.end
+            lines.append(f"{id}\t{start}\t{end}\t{text[start:end]}\t{_field(mention.type)}\t{_field(concepts)}")
+        for relation in relations:
+            # A label of digits would be read as the offset of a mention.
+            label = f"_{relation.type}" if relation.type.isdigit() else _field(relation.type)
+            for head, tail in itertools.product(_ids(relation.head), _ids(relation.tail)):
+                lines.append(f"{id}\t{label}\t{_field(head)}\t{_field(tail)}")
+        between_mentions += sum(isinstance(relation.head, Mention) for relation in relations)
+        stream.write("\n".join(dict.fromkeys(lines)) + "\n\n")
+    if between_mentions:
+        log.warning(
+            f"PubTator relates concepts, so {between_mentions:,} relations between mentions are written by id or name."
+        )
+
+
+def _field(text: str) -> str:
+    return text if text.isprintable() else one_line(text)
 
 
 def _ids(argument: Mention | Entity) -> tuple[str, ...]:

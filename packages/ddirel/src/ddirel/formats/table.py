@@ -1,62 +1,70 @@
 """CSV and TSV with named columns, a document a row."""
 
-import csv
-import io
 from collections.abc import Iterator
-from itertools import islice
 
+from ddirel.data.columns import USUAL_TEXT_COLUMNS, Columns, choose_columns, count_unused
 from ddirel.data.document import Document
+from ddirel.data.sentences import join_parts
+from ddirel.data.unused import Unused
 from ddirel.formats.builtin import ColumnSettings
-from ddirel.formats.columns import choose_columns, joined, text_columns
-from ddirel.formats.file import File
 from ontoembed import InputError
+from ontoembed.io.input_file import InputFile
+from ontoembed.io.tables import SEPARATORS, Column, Table
 
-_LONGEST_CELL = 1 << 24
-_MOST_LINES_ABOVE_HEADER = 50
-
-
-def recognises(file: File) -> bool:
-    return file.suffix in (".csv", ".tsv")
+_PUBMED_EXPORT = {"PMID", "Citation", "First Author"}
+_LONGEST_NAME = 40
 
 
-def read(file: File, settings: ColumnSettings) -> Iterator[Document | InputError]:
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    above, delimiter = _find_header(file, settings)
-    with file.text(newline="") as stream:
-        table = csv.reader(islice(stream, above, None), delimiter=delimiter, strict=True, skipinitialspace=True)
-        try:
-            rows = (row for row in table if any(cell.strip() for cell in row))
-            header = next(rows, [])
-            id_column, texts = choose_columns(f"{file}, line {above + 1}", header, settings)
-            for number, row in enumerate((row for row in rows if row != header), 1):
-                cells = dict(zip(header, row, strict=False))
-                if any(row[len(header) :]) or not cells.keys() >= set(texts):
-                    yield InputError(
-                        f"{file}, line {above + table.line_num} has {len(row)} cells and the header {len(header)}. "
-                        f"Put text that holds {delimiter!r} in double quotes."
-                    )
-                else:
-                    id = cells.get(id_column, "").strip() if id_column else ""
-                    yield joined(id or f"{file.stem}:{number}", [cells[name].strip() for name in texts])
-        except csv.Error as error:
-            raise InputError(
-                f"{file}, line {above + table.line_num}: {error}. Quote a cell that holds quotation marks, and "
-                "double those."
-            ) from error
+def recognises(file: InputFile) -> bool:
+    return file.suffix in (".csv", ".tsv", ".tab") or (file.suffix == ".txt" and _starts_with_header(file.head))
 
 
-def _find_header(file: File, settings: ColumnSettings) -> tuple[int, str]:
-    """The number of lines above the header, and the delimiter.
+def _starts_with_header(head: str) -> bool:
+    """Whether the first line names a column of text, as in the tab-delimited .txt that Excel saves."""
+    line = head.lstrip().partition("\n")[0].partition("\r")[0]
+    for separator in SEPARATORS:
+        names = [name.strip('" ').casefold() for name in line.split(separator)] if separator in line else []
+        # Only a tab is sure to be no punctuation.
+        looks_like_names = separator == "\t" or (not line.endswith(".") and f"{separator} " not in line)
+        if looks_like_names and not set(names).isdisjoint(USUAL_TEXT_COLUMNS) and max(map(len, names)) <= _LONGEST_NAME:
+            return True
+    return False
 
-    Titles are narrower than the header, so a later row that holds the word "text" is not taken for it.
-    """
-    delimiters, wanted = "\t,;|" if file.suffix == ".tsv" else ",;\t|", text_columns(settings)
-    widest, best = 0, (0, delimiters[0])
-    for number, line in enumerate(islice(io.StringIO(file.head, newline=None), _MOST_LINES_ABOVE_HEADER)):
-        delimiter = max(delimiters, key=line.count)
-        cells = [name for cell in line.split(delimiter) if (name := cell.strip('" \t\n').casefold())]
-        if wanted.intersection(cells) and (len(cells) > widest or widest == 1):
-            return number, delimiter
-        if len(cells) > widest:
-            widest, best = len(cells), (number, delimiter)
-    return best
+
+def read(file: InputFile, settings: ColumnSettings) -> Iterator[Document | InputError | Unused]:
+    wanted = settings.text_column or ("|".join(USUAL_TEXT_COLUMNS),)
+    table = Table(file, *wanted) if file.has_columns(*wanted) else Table(file)
+    columns = _choose_columns(file, table, settings)
+    others = [name for name in columns.others if name and table.names.count(name) == 1]
+    id_columns = [columns.id] if columns.id else []
+    unused, stem, text_count = Unused(), file.stem, len(columns.texts)
+    rows = table.rows_or_errors(*_exactly(columns.texts), optional=_exactly([*id_columns, *others]))
+    for number, row in enumerate(rows, 1):
+        if isinstance(row, InputError):
+            yield row
+            continue
+        cells = dict(zip([*id_columns, *others], row[1][text_count:], strict=True))
+        count_unused(cells, others, unused)
+        yield join_parts(cells.get(columns.id or "") or f"{stem}:{number}", row[1][:text_count])
+    yield unused
+
+
+def _exactly(names: list[str]) -> list[Column]:
+    return [Column(name, chosen=name) for name in names]
+
+
+def _choose_columns(file: InputFile, table: Table, settings: ColumnSettings) -> Columns:
+    file.check_text()
+    place = f"{file}, line {table.line}"
+    columns = choose_columns(place, table.names, settings.text_column, settings.id_column)
+    if settings.text_column or not columns.only_titles or not any(columns.others):
+        return columns
+    if _PUBMED_EXPORT.issubset(table.names):
+        raise InputError(
+            f"{file} is PubMed's export as CSV, which has no abstracts. Save the search in the format PubMed, or read "
+            "the titles alone with --text-column Title."
+        )
+    raise InputError(
+        f"{place} has titles, and no column abstract or text. Name each column to read with --text-column: "
+        f"{', '.join(repr(name[:30]) for name in table.names[:50])}."
+    )

@@ -18,7 +18,7 @@ class Format:
     recognises: Code | None = None
     """(File) -> bool, from the content. Without it, only `--input-format` chooses the reader."""
     read: Code | None = None
-    """(File, settings) -> Iterator[Document | InputError]: an error stands for a document that is faulty."""
+    """(File, settings) -> Iterator[Document | InputError | Unused]: an error stands for a document that is faulty."""
     settings: type = NoSettings
     """A dataclass of the reader's options."""
     write: Code | None = None
@@ -30,7 +30,7 @@ class Format:
 
     _: KW_ONLY
     fallback: bool = False
-    """The reader is asked only after all that are not fallbacks, as that of plain text is."""
+    """The reader is asked only after all that are not fallbacks, as those of JSON, tables and plain text are."""
     companions: Code | None = None
     """(File) -> list[File]: the other files that `read` opens with this one, such as the text beside annotations.
     They are not read again as inputs of their own, and no output replaces them."""
@@ -51,3 +51,8 @@ class Format:
     """`write` is given a stream of bytes."""
     takes_knowledge: bool = False
     """`write` has a third argument: the `Knowledge` of the model that made the predictions, or None without one."""
+    writes_negated: bool = False
+    """The writer shows that a relation is negated. Otherwise it is not given those, as they would pass for true."""
+    writes_implied: bool = False
+    """The writer can take a mention whose text is not at its span. Otherwise it is given the words that are there,
+    and neither an implied mention without any nor its relations."""

@@ -29,28 +29,28 @@ def ray_pool(
     Tasks are not tied to a node, so that the job outlives one. Ray keeps their processes from task to task.
     """
     # Ray prints its notices to standard output, where results go.
-    with redirect_stdout(sys.stderr), connected(address, size) as ray:
+    with redirect_stdout(sys.stderr), connect(address, size) as ray:
         resources = ray.cluster_resources()
         gpus = int(resources.get("GPU", 0)) if gpu else 0
         size = size or gpus or max(int(resources.get("CPU", 0)), 1)
         share = math.floor(100 / math.ceil(size / gpus)) / 100 if gpus else 0
         # max_calls=0 keeps a process that has used a GPU, and with it the model. `Workers` does the retrying.
         remote = ray.remote(num_cpus=1, num_gpus=share, max_calls=0, max_retries=0)(work)
-        shared, last = ray.put(job), {}
+        shared, latest_tasks = ray.put(job), {}
 
         def submit(number: int, task: Any) -> Any:
-            last[number] = remote.remote(shared, task)
-            return last[number].future()
+            latest_tasks[number] = remote.remote(shared, task)
+            return latest_tasks[number].future()
 
         try:
             yield Pool(size, submit)
         finally:
-            for reference in last.values():
+            for reference in latest_tasks.values():
                 ray.cancel(reference, force=True)
 
 
 @contextmanager
-def connected(address: str, workers: int | None = None) -> Iterator[Any]:
+def connect(address: str, workers: int | None = None) -> Iterator[Any]:
     """Yield the module `ray`, connected. A connection that the caller has made is used, and left open."""
     try:
         import ray
@@ -61,11 +61,8 @@ def connected(address: str, workers: int | None = None) -> Iterator[Any]:
         return
     options: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     with ExitStack() as stack:
-        # This process would learn its address from a socket towards a public DNS server.
-        _patch(stack, "ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
-        # Even without the dashboard and usage statistics, a new cluster's server asks three clouds' metadata services.
-        _patch(stack, "ray._private.node.Node.start_api_server", lambda *_, **__: None)
         if address == LOCAL:
+            _keep_off_the_network(stack)
             stack.enter_context(mock.patch.dict(os.environ, _PRIVATE | thread_limits(workers or cores())))
             # Nor does it look for TPUs, of which it would ask the same services.
             options |= {"num_cpus": workers or cores(), "resources": {"TPU": 0}, "include_dashboard": False}
@@ -80,10 +77,13 @@ def connected(address: str, workers: int | None = None) -> Iterator[Any]:
         yield ray
 
 
-def _patch(stack: ExitStack, name: str, value: object) -> None:
-    """For what Ray has no public switch for. If the name has changed, nothing is started."""
+def _keep_off_the_network(stack: ExitStack) -> None:
+    """Patch what Ray has no public switch for. If one of its names has changed, nothing is started."""
     try:
-        stack.enter_context(mock.patch(name, value))
+        # This process would learn its address from a socket towards a public DNS server.
+        stack.enter_context(mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+        # Even without the dashboard and usage statistics, a new cluster's server asks three clouds' metadata services.
+        stack.enter_context(mock.patch("ray._private.node.Node.start_api_server", lambda *_, **__: None))
     except AttributeError as error:
         raise ResourceError(
             f"This version of Ray cannot be kept off the network ({error}). Install Ray 2.61, or use --workers alone."

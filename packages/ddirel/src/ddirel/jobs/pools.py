@@ -1,6 +1,8 @@
 """What a pool of workers is, and the pool of processes on this machine."""
 
+import multiprocessing
 import os
+import shutil
 import signal
 import threading
 import time
@@ -8,6 +10,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
+
+_BYTES_PER_WORKER = 1300 << 20
+"""What a process with a model of the default size takes at most."""
 
 
 class Pool(NamedTuple):
@@ -22,11 +27,22 @@ def cores() -> int:
     return int(loky.cpu_count())  # it knows of affinity and of containers' limits
 
 
+def affordable_workers(may_use_gpu: bool) -> int:
+    """One for each core, as far as the free memory reaches. One alone where a GPU may do the work, or it must."""
+    import psutil
+
+    # A daemon, such as a worker of the caller's own pool, cannot start processes.
+    if multiprocessing.current_process().daemon or (may_use_gpu and shutil.which("nvidia-smi")):
+        return 1
+    return max(min(cores(), int(psutil.virtual_memory().available) // _BYTES_PER_WORKER), 1)
+
+
 def thread_limits(workers: int) -> dict[str, str]:
-    """The environment in which so many workers share this machine's cores, unless the user has set limits."""
-    share = str(max(cores() // workers, 1))
+    """The environment in which so many workers share this machine's cores, within the user's own limits."""
+    share = max(cores() // workers, 1)
     names = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
-    return {name: os.environ.get(name, share) for name in names}
+    limits = {name: os.environ.get(name, "") for name in names}
+    return {name: str(min(int(limit), share) if limit.isdecimal() else share) for name, limit in limits.items()}
 
 
 @contextmanager
@@ -40,7 +56,7 @@ def process_pool(work: Callable[[bytes, Any], Any], job: bytes, size: int) -> It
         with suppress(KeyError, BrokenExecutor):
             return executors[number].submit(work, job, task)
         executors[number] = loky.ProcessPoolExecutor(
-            1, initializer=_follow, initargs=(os.getpid(),), env=thread_limits(size)
+            1, initializer=_end_with_parent, initargs=(os.getpid(),), env=thread_limits(size)
         )
         return executors[number].submit(work, job, task)
 
@@ -51,7 +67,7 @@ def process_pool(work: Callable[[bytes, Any], Any], job: bytes, size: int) -> It
             executor.shutdown(kill_workers=True)
 
 
-def _follow(parent: int) -> None:
+def _end_with_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end if that is killed."""
 
     def watch() -> None:

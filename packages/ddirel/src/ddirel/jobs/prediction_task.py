@@ -2,7 +2,6 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,8 +9,7 @@ from typing import Any, NamedTuple
 
 from ddirel.data.document import Document
 from ddirel.data.provenance import files_digest
-from ddirel.jobs.workers import Workers
-from ddirel.pipeline.extractor import Extractor, chunks, load
+from ddirel.pipeline.extractor import Extractor, load
 from ddirel.settings import FORMAT, Hardware
 from ontoembed import InputError
 
@@ -29,7 +27,7 @@ class Tally:
         self.arithmetic |= other.arithmetic
 
 
-class Batch(NamedTuple):
+class PredictedBatch(NamedTuple):
     documents: list[Document]
     faults: list[InputError]
     tally: Tally
@@ -43,22 +41,27 @@ class Predictor:
     """The options of `Extractor.stream`."""
     digest: str = ""
     """If set, the model must have this `model_digest`."""
+    related_only: bool = False
+    """Give back only the documents that have a relation, which spares sending the others between processes."""
 
     @cached_property
     def _extractor(self) -> Extractor:
         extractor = load(self.model, **vars(self.hardware))
         if self.digest:
-            _ = extractor.tagger  # now, and not after the check
+            _ = extractor.tagger  # it is read on first use, which must come before the check
             if model_digest(self.model) != self.digest:
                 raise InputError(f"{self.model} has changed, or differs between machines. Give all the same model.")
         return extractor
 
-    def __call__(self, documents: list[Document]) -> Batch:
+    def __call__(self, documents: list[Document]) -> PredictedBatch:
         faults: list[InputError] = []
         before = self._extractor.counts.copy()
         results = list(self._extractor.relate(documents, on_error=faults.append, **self.choices))
-        counts = self._extractor.counts - before + Counter(relations=sum(len(d.relations or ()) for d in results))
-        return Batch(results, faults, Tally(counts, self._arithmetic()))
+        counts = self._extractor.counts - before
+        counts["relations"] = sum(len(document.relations or ()) for document in results)
+        if self.related_only:
+            results = [document for document in results if document.relations]
+        return PredictedBatch(results, faults, Tally(counts, self._arithmetic()))
 
     def _arithmetic(self) -> set[str]:
         if "torch" not in sys.modules:
@@ -67,17 +70,6 @@ class Predictor:
 
         device, dtype = placement(self.hardware.device, self.hardware.precision)
         return {f"{str(dtype).removeprefix('torch.')} on {device.type}"}
-
-
-def predicted(
-    documents: Iterable[Document], workers: Workers[Any, Any], on_error: Callable[[InputError], None], tally: Tally
-) -> Iterator[Document]:
-    """The predictions in order. The batches are the same for any number of workers, and so are the results."""
-    for batch in workers.map(chunks(documents)):
-        for fault in batch.faults:
-            on_error(fault)
-        tally.add(batch.tally)
-        yield from batch.documents
 
 
 def model_digest(folder: Path) -> str:

@@ -1,6 +1,5 @@
-"""Prediction into a folder of shards, each of which is made once, by one worker, from its own inputs."""
+"""Makes shards: each once, from its own inputs."""
 
-import hashlib
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,52 +7,29 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ddirel.corpus import revisions, shards
-from ddirel.corpus.discovery import Input
-from ddirel.corpus.reading import ledger_of, read_inputs
-from ddirel.corpus.writing import FileNames, write_corpus
+from ddirel.corpus import shards
+from ddirel.corpus.reading import Reader
+from ddirel.corpus.revisions import latest_records
 from ddirel.data.document import Document
 from ddirel.data.provenance import digest
-from ddirel.jobs.prediction_task import Batch, Predictor, Tally, predicted
+from ddirel.jobs.prediction_task import PredictedBatch, Predictor, Tally
+from ddirel.jobs.shard_plan import Shard
+from ddirel.jobs.shard_writer import ShardWriter
 from ddirel.jobs.workers import Workers
+from ddirel.pipeline.extractor import chunks
 from ontoembed import InputError, OutputError
-from ontoembed.io.unpacking import SUFFIXES
+from ontoembed.io.input_file import InputFile
 
-SMALL_BYTES = 1 << 16
-GATHERED_BYTES = 1 << 20
-"""Small plain files are gathered into shards of about this size, as one alone would not fill a batch."""
-
-
-class Shard(NamedTuple):
-    name: str
-    inputs: list[Input]
+RESULTS_VERSION = 1
+"""Raise it when the same model, settings and files give other predictions or batches, so that shards are not mixed."""
+_LARGEST_SHARE = 0.6
+"""Of a worker's part of the input. With a shard that is larger, the other workers would wait for it at the end."""
 
 
-class Made(NamedTuple):
+class ShardReport(NamedTuple):
     tally: Tally
     faults: list[str]
     reused: bool
-
-
-def plan(inputs: Sequence[Input]) -> list[Shard]:
-    """The shards in order, each named after its first file."""
-    names = FileNames()
-    groups = (group for _, run in itertools.groupby(inputs, lambda item: item.format) for group in _gathered(run))
-    return [Shard(names(group[0].file.stem) + shards.SUFFIX, group) for group in groups]
-
-
-def _gathered(inputs: Iterator[Input]) -> Iterator[list[Input]]:
-    group: list[Input] = []
-    total = 0
-    for item in inputs:
-        size = item.file.size
-        size = size if size < SMALL_BYTES and item.file.path.suffix not in SUFFIXES else GATHERED_BYTES
-        if group and total + size > GATHERED_BYTES:
-            yield group
-            group, total = [], 0
-        group.append(item)
-        total += max(size, 1)
-    yield group
 
 
 @dataclass
@@ -64,46 +40,47 @@ class ShardMaker:
     job: dict[str, Any]
     """What the results depend on, besides the inputs."""
     predictor: Predictor
-    options: dict[str, Any]
-    """Of the readers."""
+    reader: Reader
 
-    def __call__(self, task: Shard | list[Document]) -> Made | Batch:
+    def __call__(self, task: Shard | list[Document]) -> ShardReport | PredictedBatch:
         return self._make(task, Workers(self.predictor)) if isinstance(task, Shard) else self.predictor(task)
 
-    def all(self, wanted: Sequence[Shard], workers: Workers[Any, Any]) -> Iterator[Made]:
-        """Each worker reads and writes whole shards. Where some would get none, all share each shard by batches."""
-        if len(wanted) < workers.count:
-            return (self._make(shard, workers) for shard in wanted)
-        return (made for _, made in workers.as_completed(wanted))
+    def make_all(self, plan: Sequence[Shard], workers: Workers[Any, Any]) -> Iterator[ShardReport]:
+        """Each worker reads and writes whole shards. If there are too few to go round, all share each by batches."""
+        sizes = [shard.size for shard in plan]
+        if max(sizes, default=0) > _LARGEST_SHARE * sum(sizes) / workers.count:
+            return (self._make(shard, workers) for shard in plan)
+        return (report for _, report in workers.as_completed(plan))
 
-    def _make(self, shard: Shard, workers: Workers[Any, Any]) -> Made:
-        if not shards.holds(self.folder):
+    def _make(self, shard: Shard, workers: Workers[Any, Any]) -> ShardReport:
+        if not shards.is_shard_folder(self.folder):
             raise OutputError(f"A worker cannot see {self.folder}. Name a folder that all machines share.")
-        path, key = self.folder / shard.name, self._key(shard.inputs)
+        path = self.folder / shard.name
+        hashes = [item.content_hash() for item in shard.inputs]
+        # Ids and sources may be made from the names of files and folders.
+        key = digest(self.job, hashes, [(item.file.stem, item.prefix, item.source) for item in shard.inputs])
         receipt = shards.read_receipt(path)
-        if not (reused := receipt.get("key") == key):
-            shards.receipt_of(path).unlink(missing_ok=True)
-            faults: list[InputError] = []
-            tally, ledgers = Tally(), list(map(ledger_of, shard.inputs))
-            documents = read_inputs(shard.inputs, self.options, faults.append, ledgers=ledgers)
-            results = predicted(documents, workers, faults.append, tally)
-            write_corpus(results, path, "documents")
-            receipt = {
-                "key": key,
-                "counts": tally.counts,
-                "arithmetic": sorted(tally.arithmetic),
-                "faults": list(map(str, faults)),
-            }
-            shards.write_receipt(path, receipt, revisions.resolved(ledgers))
-        return Made(Tally(Counter(receipt["counts"]), set(receipt["arithmetic"])), receipt["faults"], reused)
+        reused = receipt.get("key") == key and receipt.get("sha256") == InputFile(path).sha256()
+        if not reused:
+            shards.receipt_path(path).unlink(missing_ok=True)
+            receipt = {"key": key, "inputs": hashes, "format": shard.inputs[0].format.name}
+            self._predict(shard, workers, receipt)
+        return ShardReport(Tally(Counter(receipt["counts"]), set(receipt["arithmetic"])), receipt["faults"], reused)
 
-    def _key(self, inputs: list[Input]) -> str:
-        """A hash of the job and of the content, wherever the files lie and whenever they were copied."""
-        content = hashlib.sha256()
-        if inputs[0].format == "pubmed":
-            for item in inputs:
-                content.update(item.file.sha256() + item.source.encode())
-        else:  # a document may be made of several files, as in brat
-            for document in read_inputs(inputs, self.options, lambda _: content.update(b"fault")):
-                content.update(repr(document).encode())
-        return digest(self.job, content.hexdigest())
+    def _predict(self, shard: Shard, workers: Workers[Any, Any], receipt: dict[str, Any]) -> None:
+        """Write the shard, and complete and write its receipt. Batches that an earlier run wrote are skipped."""
+        path = self.folder / shard.name
+        writer = ShardWriter(path, receipt["key"])
+        reading_faults: list[InputError] = []
+        records = [item.records() for item in shard.inputs]
+        documents = self.reader.read(shard.inputs, reading_faults.append, records=records)
+        for batch in workers.map(itertools.islice(chunks(documents), len(writer.batches), None)):
+            facts = {"counts": batch.tally.counts, "arithmetic": sorted(batch.tally.arithmetic)}
+            writer.append(batch.documents, facts | {"faults": list(map(str, batch.faults))})
+        tally, faults = Tally(), list(map(str, reading_faults))
+        for facts in writer.batches:
+            tally.add(Tally(Counter(facts["counts"]), set(facts["arithmetic"])))
+            faults += facts["faults"]
+        receipt |= {"counts": tally.counts, "arithmetic": sorted(tally.arithmetic), "faults": faults}
+        receipt["sha256"] = writer.finish()
+        shards.write_receipt(path, receipt, latest_records(records))

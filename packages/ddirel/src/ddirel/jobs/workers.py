@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from ddirel.jobs.cluster import ray_pool
 from ddirel.jobs.pools import Pool, process_pool
 from ddirel.jobs.settings import WorkerSettings
-from ddirel.jobs.worker import Outcome, pack, work
+from ddirel.jobs.worker import TaskReport, pack, work
 from ontoembed import ResourceError
 
 log = logging.getLogger(__name__)
@@ -44,30 +44,35 @@ class Workers(Generic[Task, Result]):
         if (pool := self._pool) is None:
             yield from enumerate(map(self._job, tasks))
             return
-        numbered, free, given = enumerate(tasks), list(range(pool.size)), 0
-        running: dict[Future[Outcome], _Running] = {}
-        done: dict[int, Outcome] = {}
-        while True:
-            while free and len(done) <= _RESULTS_WAITING * pool.size and (item := next(numbered, None)):
-                running[pool.submit(free[-1], item[1])] = _Running(*item, free[-1])
-                free.pop()
-            if done and (number := given if ordered else min(done)) in done:
-                given += 1
-                yield number, _unwrapped(done.pop(number))
+        upcoming = enumerate(tasks)
+        next_task = next(upcoming, None)  # one is kept ready, so that no worker waits while it is read
+        free_workers = list(range(pool.size))
+        running: dict[Future[TaskReport], _Running] = {}
+        done: dict[int, TaskReport] = {}
+        yielded = 0
+        while next_task or running or done:
+            while next_task and free_workers and len(done) <= _RESULTS_WAITING * pool.size:
+                number, task = next_task
+                worker = free_workers.pop()
+                running[pool.submit(worker, task)] = _Running(number, task, worker)
+                next_task = next(upcoming, None)
+            due = yielded if ordered else min(done, default=-1)
+            if due in done:
+                yielded += 1
+                yield due, _take_result(done.pop(due))
                 continue
-            if not running:
-                return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                own = running.pop(future)
+                ended = running.pop(future)
                 if (loss := future.exception()) is None:
-                    done[own.number] = future.result()
-                    free.append(own.worker)
+                    done[ended.number] = future.result()
+                    free_workers.append(ended.worker)
                 else:
-                    running[pool.submit(own.worker, own.task)] = _again(own, loss)
+                    retry = _retry(ended, loss)
+                    running[pool.submit(retry.worker, retry.task)] = retry
 
 
 @contextmanager
-def started(job: Callable[[Task], Result], where: WorkerSettings, gpu: bool) -> Iterator[Workers[Task, Result]]:
+def start_workers(job: Callable[[Task], Result], where: WorkerSettings, gpu: bool) -> Iterator[Workers[Task, Result]]:
     """Workers that each get one copy of `job`, which may keep what it loads. A task must be safe to repeat."""
     if where.ray is None and (where.workers or 1) == 1:
         yield Workers(job)
@@ -81,7 +86,10 @@ def started(job: Callable[[Task], Result], where: WorkerSettings, gpu: bool) -> 
         yield Workers(job, pool)
 
 
-def _again(lost: _Running, loss: BaseException) -> _Running:
+started = start_workers
+
+
+def _retry(lost: _Running, loss: BaseException) -> _Running:
     if lost.attempt == _ATTEMPTS:
         raise ResourceError(
             f"A worker was lost {_ATTEMPTS} times at the same task ({' '.join(str(loss).split())[:300]}). If memory "
@@ -91,9 +99,9 @@ def _again(lost: _Running, loss: BaseException) -> _Running:
     return lost._replace(attempt=lost.attempt + 1)
 
 
-def _unwrapped(outcome: Outcome) -> Any:
-    for message in outcome.warnings:
+def _take_result(report: TaskReport) -> Any:
+    for message in report.warnings:
         log.warning(message)
-    if outcome.error:
-        raise outcome.error
-    return outcome.result
+    if report.error:
+        raise report.error
+    return report.result

@@ -12,6 +12,8 @@ def ddirel_formats() -> list[Format]:
             write="ddirel.results.records:write_jsonl",
             suffix=".jsonl",
             relations_only=True,
+            writes_negated=True,
+            writes_implied=True,
         ),
         Format(
             "tsv",
@@ -19,6 +21,8 @@ def ddirel_formats() -> list[Format]:
             write="ddirel.results.writers:write_tsv",
             suffix=".tsv",
             relations_only=True,
+            writes_negated=True,
+            writes_implied=True,
         ),
         Format(
             "csv",
@@ -26,6 +30,8 @@ def ddirel_formats() -> list[Format]:
             write="ddirel.results.writers:write_csv",
             suffix=".csv",
             relations_only=True,
+            writes_negated=True,
+            writes_implied=True,
         ),
         Format(
             "parquet",
@@ -33,6 +39,8 @@ def ddirel_formats() -> list[Format]:
             write="ddirel.results.writers:write_parquet",
             suffix=".parquet",
             relations_only=True,
+            writes_negated=True,
+            writes_implied=True,
             binary=True,
         ),
         Format(
@@ -41,6 +49,8 @@ def ddirel_formats() -> list[Format]:
             write="ddirel.results.writers:write_summary",
             other_suffixes=(".tsv",),
             relations_only=True,
+            writes_negated=True,
+            writes_implied=True,
         ),
         Format(
             "graphml",
@@ -48,6 +58,8 @@ def ddirel_formats() -> list[Format]:
             write="ddirel.results.writers:write_graphml",
             suffix=".graphml",
             relations_only=True,
+            writes_negated=True,
+            writes_implied=True,
         ),
         Format(
             "html",
@@ -55,6 +67,8 @@ def ddirel_formats() -> list[Format]:
             write="ddirel.results.writers:write_html",
             suffix=".html",
             relations_only=True,
+            writes_negated=True,
+            writes_implied=True,
             takes_knowledge=True,
         ),
     ]
