@@ -14,7 +14,7 @@ from ontoembed.embedding.model import Embedding
 from ontoembed.io.tensors import Array
 from ontoembed.methods.builtin import TextGraphSettings
 from ontoembed.methods.tables import product, random_table
-from ontoembed.methods.text_graph import geometry, landmarks, links
+from ontoembed.methods.text_graph import edge_prediction, geometry, landmarks
 from ontoembed.methods.text_graph.features import Vocabulary, text_features
 from ontoembed.methods.text_graph.inputs import Inputs
 from ontoembed.ontology.columns import Indices
@@ -42,7 +42,7 @@ def fit(ontology: Ontology, settings: TextGraphSettings) -> Embedding:
     inputs = Inputs(used, text)
     del used  # and with it the graph's matrices
     places *= inputs.recipe.place**0.5
-    encoder = _Encoder(inputs, links.learn(inputs, direction, settings.epochs, rng, device), rng)
+    encoder = _Encoder(inputs, edge_prediction.learn(inputs, direction, settings.epochs, rng, device), rng)
 
     vectors = np.empty((len(ontology), settings.dim), np.float32)
     for start in range(0, len(ontology), _BLOCK_ROWS):

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from ontoembed.core.matrices import Dense, scaled_rows, strongest
-from ontoembed.methods.text_graph.recipe import recipe_for
+from ontoembed.methods.text_graph.hyperparameters import recipe_for
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import Ontology
 
