@@ -16,6 +16,7 @@ from ontoembed.core.registry import resolve
 from ontoembed.embedding.exports import export
 from ontoembed.embedding.folder import FORMAT
 from ontoembed.embedding.metrics import Vectors, dense, metric_named
+from ontoembed.embedding.new_concepts import NewConcept as NewConcept
 from ontoembed.embedding.search import nearest
 from ontoembed.io.atomic import StrPath
 from ontoembed.io.tensors import Array, load_arrays, save_arrays
@@ -34,21 +35,6 @@ class Neighbour(NamedTuple):
     id: str
     label: str
     score: float
-
-
-@dataclass(frozen=True)
-class NewConcept:
-    """A concept that was not there in training. `parents` are ids or names of known concepts."""
-
-    label: str = ""
-    parents: Sequence[str] = ()
-    definition: str = ""
-    synonyms: Sequence[str] = ()
-
-    def __post_init__(self) -> None:
-        for name in ("parents", "synonyms"):
-            if isinstance(one := getattr(self, name), str):
-                object.__setattr__(self, name, (one,))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -38,6 +38,7 @@ class DeviceSettings:
 class TextGraphSettings(DeviceSettings, RelationSettings, Settings):
     epochs: int = setting(2, "Passes over the data.", minimum=1)
     text: bool = setting(True, "Use labels, synonyms and definitions.")
+    encoder: str | None = setting(None, "A pretrained text encoder to add: a Hugging Face name, or a folder.")
 
 
 @dataclass(frozen=True)

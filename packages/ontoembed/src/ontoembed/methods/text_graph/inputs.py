@@ -1,35 +1,42 @@
-"""What the edge predictor knows of a concept: its targets, itself, and its text."""
+"""What the edge predictor knows of a concept: its text, its targets, and itself."""
 
 import numpy as np
 from scipy import sparse
 
-from ontoembed.core.matrices import Dense, scaled_rows, strongest
-from ontoembed.methods.text_graph.hyperparameters import recipe_for
-from ontoembed.ontology.columns import Indices
+from ontoembed.core.matrices import strongest
+from ontoembed.methods.hashes import Hashes
+from ontoembed.methods.text_graph.hyperparameters import choose_hyperparameters
 from ontoembed.ontology.model import Ontology
 
 MAX_TARGETS = 32
 
 
 class Inputs:
-    """Sparse rows with a column for each concept that an edge points to, then one for each text feature."""
+    """A *target* is a concept that some edge points to. Targets are numbered in the order of their rows.
 
-    def __init__(self, ontology: Ontology, text: sparse.csr_array) -> None:
-        self.edges, self.text = ontology.edges, text
-        counts = np.bincount(self.edges[:, 2], minlength=len(ontology))
-        self.targets = np.flatnonzero(counts)
-        self.column = np.where(counts, np.cumsum(counts > 0) - 1, -1).astype(np.int32)
-        """Of each concept, or -1."""
-        self.recipe = recipe_for(len(self.targets), float(np.mean(np.diff(text.indptr) > 0)))
-        links = ontology.matrix().astype(np.float32)
-        links.data /= counts[links.indices]
-        links = strongest(links + ontology.parents, MAX_TARGETS)  # parents, then the rarest
-        parts = (np.ones(links.nnz, np.float32), self.column[links.indices], links.indptr)
-        self.links = sparse.csr_array(parts, shape=(len(ontology), len(self.targets)))
+    Attributes:
+        text: (concepts, text features).
+        hashes: Of each concept's id and the seed.
+        targets: The row of each target.
+        target_number: Of each concept, or -1.
+        links: (concepts, targets), with a 1 for each of a concept's targets.
+        themselves: (concepts, targets), with a 1 where the concept is that target.
+    """
 
-    def rows(self, concepts: Indices, links: sparse.csr_array, of_targets: float, own: Dense) -> sparse.csr_array:
-        """`links` holds these concepts' targets, and `own` the weight of each concept itself."""
-        columns = self.column[concepts]
-        at = np.flatnonzero((columns >= 0) & (own > 0)).astype(np.int32)
-        themselves = sparse.csr_array((own[at].astype(np.float32), (at, columns[at])), shape=links.shape)
-        return sparse.hstack([scaled_rows(links, 2) * np.float32(of_targets) + themselves, self.text[concepts]], "csr")
+    def __init__(self, ontology: Ontology, text: sparse.csr_array, hashes: Hashes) -> None:
+        self.edges = ontology.edges
+        self.text = text
+        self.hashes = hashes
+        in_degrees = np.bincount(self.edges[:, 2], minlength=len(ontology))
+        self.targets = np.flatnonzero(in_degrees)
+        self.target_number = np.full(len(ontology), -1, np.int32)
+        self.target_number[self.targets] = np.arange(len(self.targets))
+        share_with_text = float(np.mean(np.diff(text.indptr) > 0))
+        self.hyperparameters = choose_hyperparameters(len(self.targets), share_with_text)
+
+        priorities = ontology.matrix().astype(np.float32)
+        priorities.data /= in_degrees[priorities.indices]
+        kept = strongest(priorities + ontology.parents, MAX_TARGETS)  # parents, then the rarest
+        self.links = kept[:, self.targets]
+        self.links.data[:] = 1
+        self.themselves = sparse.eye_array(len(ontology), dtype=np.float32, format="csr")[:, self.targets]

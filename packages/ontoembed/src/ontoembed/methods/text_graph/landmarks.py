@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ontoembed.core.matrices import Dense
+from ontoembed.methods.hashes import Hashes, random_rows, rehash, weighted_sample
 from ontoembed.ontology.columns import Indices
 
 LANDMARKS = 512
@@ -21,32 +22,35 @@ FAR, FAR_SCALE = 8.0, 4.0
 _LEVEL_BITS = 6
 _BLOCK_ROWS = 2048
 _SAMPLED_ROWS = 4096
+_LANDMARK_SALT, _SAMPLE_SALT = 1 << 50, 1 << 51
 
 Bits = NDArray[np.uint64]
 
 
-def coordinates(graph: sparse.csr_array, dim: int, rng: np.random.Generator) -> tuple[Dense, Dense]:
+def coordinates(graph: sparse.csr_array, dim: int, hashes: Hashes) -> tuple[Dense, Dense]:
     """Each concept's place, and its remoteness: its mean distance to the landmarks, less that of a typical concept."""
     size, degrees = graph.shape[0], np.diff(graph.indptr)
     places, remoteness = np.zeros((size, dim), np.float32), np.zeros(size, np.float32)
     if not graph.nnz:
         return places, remoteness
-    linked = np.flatnonzero(degrees)
-    landmarks = rng.choice(size, min(LANDMARKS, len(linked)), replace=False, p=degrees / graph.nnz)
+    landmarks = weighted_sample(rehash(hashes, _LANDMARK_SALT), degrees, LANDMARKS)
     distances = Distances(graph, landmarks)
 
-    sample, _ = distances.centred(rng.choice(linked, min(_SAMPLED_ROWS, len(linked)), replace=False))
+    sample, _ = distances.centred(weighted_sample(rehash(hashes, _SAMPLE_SALT), np.sign(degrees), _SAMPLED_ROWS))
     mean = sample.mean(axis=0)
     sample = (mean - sample).astype(np.float64)
     # The main directions come from many concepts; the landmarks, whose mutual distances are known, scale them.
     directions = np.linalg.eigh(sample.T @ sample)[1][:, ::-1][:, :dim]
     inverse = np.linalg.lstsq((mean - distances.centred(landmarks)[0]) @ directions, directions, rcond=1e-3)[0]
     strengths, axes = np.linalg.eigh((inverse + inverse.T) / 2)
-    projection = (directions @ axes * np.sqrt(np.maximum(strengths, 0))).astype(np.float32)
+    projection = directions @ axes * np.sqrt(np.maximum(strengths, 0))
+    # The axes' signs and order are arbitrary. Turning them onto hashed vectors of the landmarks fixes them.
+    left, _, right = np.linalg.svd(projection.T @ random_rows(hashes[landmarks], dim), full_matrices=False)
+    projection = (projection @ left @ right).astype(np.float32)
     for rows in _blocks(size):
         centred, remoteness[rows] = distances.centred(rows)
-        places[rows, : projection.shape[1]] = (mean - centred) @ projection
-    return places, remoteness - np.median(remoteness[linked])
+        places[rows] = (mean - centred) @ projection
+    return places, remoteness - np.median(remoteness[degrees > 0])
 
 
 class Distances:
