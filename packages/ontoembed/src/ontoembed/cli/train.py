@@ -17,14 +17,37 @@ log = logging.getLogger(__name__)
 
 @click.command(cls=SettingsCommand, settings=lambda: _shared.reader_settings() | _shared.method_settings())
 @_shared.ontologies
-@click.option("--method", default=DEFAULT_METHOD, show_default=True, help="`ontoembed plugins` lists them.")
+@click.option("--method", help=f"`ontoembed plugins` lists them. [default: {DEFAULT_METHOD}]")
+@click.option(
+    "--from",
+    "previous_model",
+    metavar="MODEL",
+    help="The model of an earlier release. Unchanged concepts keep its vectors, and its settings are the defaults.",
+)
+@click.option("--report", metavar="FILE.tsv", help="With --from: list what changed, and how far it moved.")
 @click.option("-o", "--output", metavar="MODEL", help="The model folder. [default: NAME.model]")
-def command(ontologies: tuple[str, ...], method: str, output: str | None, **options: Any) -> None:
+def command(
+    ontologies: tuple[str, ...],
+    method: str | None,
+    previous_model: str | None,
+    report: str | None,
+    output: str | None,
+    **options: Any,
+) -> None:
     """Embed an ontology and save the model."""
+    from ontoembed.methods.releases.report import check_report_path, compare_releases
+
     start = time.monotonic()
-    output = output or _default_name(ontologies[0])
-    FORMAT.check_target(output)
-    embedding = ontoembed.train(ontologies, method, **options)
+    if report and not previous_model:
+        raise click.UsageError("--report compares two releases. Give the earlier one's model with --from.")
+    if report:
+        check_report_path(report)
+    inputs = [*ontologies, previous_model] if previous_model else ontologies
+    output = FORMAT.choose_target(output, _default_name(ontologies[0]), "train", inputs)
+    previous = ontoembed.load(previous_model) if previous_model else None
+    embedding = ontoembed.train(ontologies, method, previous=previous, **options)
+    if report and previous:
+        compare_releases(previous, embedding).write(report)
     embedding.save(output)
     seconds = time.monotonic() - start
     log.info(f"Saved {len(embedding):,} vectors of {embedding.dim:,} dimensions to {output} in {seconds:.1f} s.")

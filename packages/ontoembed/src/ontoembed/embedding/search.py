@@ -101,9 +101,3 @@ def vector_blocks(vectors: Vectors) -> Iterator[tuple[int, Vectors]]:
     if not sparse.issparse(vectors) and vectors.nbytes > _RESIDENT_BYTES:
         return blocks(vectors, step)
     return ((start, vectors[start : start + step] if size > step else vectors) for start in range(0, size, step))
-
-
-def faiss_measure(metric: Metric) -> int:
-    import faiss
-
-    return int(getattr(faiss, str(metric.faiss_measure)))

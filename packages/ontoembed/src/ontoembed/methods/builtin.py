@@ -80,6 +80,7 @@ def ontoembed_methods() -> list[Method]:
             "ontoembed.methods.text_graph.fitting:fit",
             TextGraphSettings,
             encode="ontoembed.methods.text_graph.encoding:encode",
+            update="ontoembed.methods.text_graph.fitting:fit",
         ),
         Method("oliv", "Learns to predict each concept's identity set", "ontoembed.methods.oliv:fit", OlivSettings),
         Method("civ", "The identity vector itself; sparse without --dim", "ontoembed.methods.civ:fit", CivSettings),

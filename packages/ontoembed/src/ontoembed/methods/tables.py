@@ -31,7 +31,7 @@ class RowAdagrad:
 
     def __init__(self, table: torch.Tensor, rate: float, damping: float = 1e-6) -> None:
         self.table = table
-        self.rate = rate
+        self._rate = rate
         self._squares = torch.full((len(table),), float(damping), device=table.device)
 
     def step(self, rows: Indices, gradient: torch.Tensor) -> None:
@@ -39,7 +39,7 @@ class RowAdagrad:
         index = torch.from_numpy(rows.astype(np.int64, copy=False)).to(self.table.device)
         squares = self._squares[index] + torch.linalg.vector_norm(gradient, dim=1).square()
         self._squares[index] = squares
-        self.table.index_add_(0, index, gradient.mul_((-self.rate * squares.rsqrt())[:, None]))
+        self.table.index_add_(0, index, gradient.mul_((-self._rate * squares.rsqrt())[:, None]))
 
     def step_through(self, matrix: sparse.csr_array, gradient: torch.Tensor) -> None:
         """A step for the gradient of `product(matrix, table)`."""

@@ -16,8 +16,6 @@ from ontoembed.methods.text_graph.inputs import Inputs
 from ontoembed.ontology.columns import Indices
 
 DAMPING = 1.0
-RATE_DECAY = 0.0
-"""The share by which the learning rate falls from the first step to the last."""
 SELF_WEIGHT = 0.7
 """The weight of a candidate's own vector, beside text at 1."""
 OTHER_KIND_PENALTY = 0.5
@@ -63,10 +61,9 @@ def learn(inputs: Inputs, tables: Tables, epochs: int) -> None:
         return
     trainer = _Trainer(inputs, tables)
     steps_per_epoch = -(-min(len(examples), MAX_EXAMPLES) // round(inputs.hyperparameters.batch_size))
-    steps = epochs * steps_per_epoch
     batches = _draw_batches(inputs, examples, epochs, steps_per_epoch, trainer.negatives)
-    for step, (edges, negatives) in enumerate(track(batches, "Training", steps)):
-        trainer.step(edges, negatives, 1 - RATE_DECAY * step / steps)
+    for edges, negatives in track(batches, "Training", epochs * steps_per_epoch):
+        trainer.step(edges, negatives)
 
 
 def _one_way_edges(edges: Indices) -> Indices:
@@ -106,7 +103,7 @@ class _Trainer:
         self._penalties = np.full((2, len(self._edge_share)), OTHER_KIND_PENALTY, np.float32)
         self._penalties[np.sign(relations), targets] = 0
 
-    def step(self, edges: Indices, negatives: Indices, rate_factor: float) -> None:
+    def step(self, edges: Indices, negatives: Indices) -> None:
         """Each edge's subject, without that edge, picks its target among the batch's targets and the negatives."""
         subjects, relations, targets = edges.T
         candidates = np.union1d(targets, negatives)
@@ -125,7 +122,6 @@ class _Trainer:
         gradient.addcmul_(points, torch.linalg.vecdot(points, gradient)[:, None], value=-1)
         gradient.mul_(scale / lengths)
         for optimiser, rows in zip(self._optimisers, (links, text), strict=True):
-            optimiser.rate = rate_factor * self._hyperparameters.learning_rate
             optimiser.step_through(rows, gradient)
 
     def _visible_links(self, concepts: Indices, hidden_targets: Indices) -> sparse.csr_array:

@@ -19,7 +19,9 @@ TEXT_IN_DIRECTION = 0.6
 """About how much of a target's direction comes from its text. The rest estimates its own vector, which is not saved."""
 
 
-def copy_tables(previous: Embedding, ontology: Ontology, inputs: Inputs, vocabulary: Vocabulary, tables: Tables) -> None:
+def copy_tables(
+    previous: Embedding, ontology: Ontology, inputs: Inputs, vocabulary: Vocabulary, tables: Tables
+) -> None:
     """In place: the features and targets that `previous` has start where they ended there."""
     device = tables.features.device
     old_keys = Vocabulary.of_state(previous.state).keys()
