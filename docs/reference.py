@@ -20,6 +20,8 @@ MODULES = ("ontoembed", "ontoembed.testing", "ddirel", "ddirel.testing")
 NOTICE = "<!-- Written by `python dev.py docs`. Edit the source, not this page. -->"
 _SHORT = 45  # characters: a description that is quicker read again than looked up
 
+_LINE = 100
+
 
 def cell(text: str) -> str:
     return " ".join(text.split()).replace("|", "\\|")
@@ -58,39 +60,78 @@ def commands_page() -> Iterator[str]:
             yield from command_lines(click.Context(program, info_name=name), {})
 
 
-def parameter(own: Any) -> str:
-    if own.kind.value.startswith("variadic"):
-        return f"{'*' if own.kind.value.endswith('positional') else '**'}{own.name}"
-    default = str(own.default or "")
-    return f"{own.name}={'...' if default.endswith('()') and default != '()' else default}" if default else own.name
+def arguments_of(member: Any) -> list[Any]:
+    return [x for x in member.parameters if x.name not in ("self", "cls") and not x.name.startswith("_")]
+
+
+def declaration(argument: Any) -> str:
+    stars = {"variadic positional": "*", "variadic keyword": "**"}.get(argument.kind.value, "")
+    annotation = f": {argument.annotation}" if argument.annotation else ""
+    default = "" if stars or not argument.default else str(argument.default)
+    if "(" in default and default != "()":
+        default = "..."
+    return f"{stars}{argument.name}{annotation}" + (f" = {default}" if default else "")
 
 
 def signature(name: str, member: Any) -> str:
     if member.is_attribute:
         return f"{name}: {member.annotation}" if member.annotation else name
     if member.is_class and "NamedTuple" in map(str, member.bases):
-        return f"{name}({', '.join(member.attributes)})"
-    if member.is_class and not member.parameters:
+        parts = [signature(field, x) for field, x in member.attributes.items() if "property" not in x.labels]
+    elif member.is_class and not member.parameters:
         return f"class {name}({', '.join(map(str, member.bases))})"
-    parameters = [parameter(x) for x in member.parameters if x.name not in ("self", "cls") and x.name[0] != "_"]
-    return f"{name}({', '.join(parameters)})" + (f" -> {member.returns}" if getattr(member, "returns", None) else "")
+    else:
+        parts = [declaration(argument) for argument in arguments_of(member)]
+        kinds = [argument.kind.value for argument in arguments_of(member)]
+        if "keyword-only" in kinds and "variadic positional" not in kinds:
+            parts.insert(kinds.index("keyword-only"), "*")
+    result = f" -> {member.returns}" if getattr(member, "returns", None) else ""
+    one_line = f"{name}({', '.join(parts)}){result}"
+    return (
+        one_line if len(one_line) <= _LINE else "".join([f"{name}(\n", *(f"    {x},\n" for x in parts), f"){result}"])
+    )
 
 
-def member_lines(name: str, member: Any) -> Iterator[str]:
-    yield f"\n### {name}\n\n`{signature(name.rpartition('.')[2], member)}`"
-    if member.docstring:
-        yield f"\n{member.docstring.value}"
+def docstring_lines(member: Any) -> Iterator[str]:
+    for section in member.docstring.parse("google", warnings=False) if member.docstring else ():
+        kind = section.kind.value
+        if kind == "text":
+            yield f"\n{section.value}"
+        elif kind in ("parameters", "attributes"):
+            yield from (f"\n| {'Argument' if kind == 'parameters' else 'Attribute'} | Is |", "| --- | --- |")
+            yield from (f"| `{item.name}` | {cell(item.description)} |" for item in section.value)
+        elif kind in ("returns", "yields"):
+            yield f"\n**{kind.title()}:** {cell(' '.join(item.description for item in section.value))}"
+        elif kind == "raises":
+            yield from (f"\n**Raises** `{item.annotation}`: {cell(item.description)}" for item in section.value)
+        elif kind == "examples":
+            yield from (f"\n```text\n{code}\n```" for _, code in section.value)
+        else:
+            yield f"\n**{section.title}:**\n\n```text\n{section.value.description}\n```"
+
+
+def member_lines(name: str, member: Any, heading: str = "###") -> Iterator[str]:
+    yield f"\n{heading} {name}\n\n```py\n{signature(name.rpartition('.')[2], member)}\n```"
+    yield from docstring_lines(member)
     public = {n: x for n, x in member.members.items() if n[0] != "_"} if member.is_class else {}
-    if rows := [f"| `{cell(signature(n, x))}` | {cell(x.docstring.value)} |" for n, x in public.items() if x.docstring]:
-        yield from ("\n| Member | Is or does |", "| --- | --- |", *rows)
-    if plain := [n for n, x in public.items() if not x.docstring and x.labels & {"property"}]:
+    attributes = {n: x for n, x in public.items() if x.is_attribute}
+    if rows := [
+        f"| `{cell(signature(n, x))}` | {cell(x.docstring.value)} |" for n, x in attributes.items() if x.docstring
+    ]:
+        yield from ("\n| Member | Is |", "| --- | --- |", *rows)
+    if plain := [n for n, x in attributes.items() if not x.docstring and "property" in x.labels]:
         yield f"\nIt also has {', '.join(f'`{n}`' for n in plain)}."
+    if member.is_class and "__init__" in member.members:
+        yield from docstring_lines(member["__init__"])
+    for method_name, method in public.items():
+        if method.is_function and method.docstring:
+            yield from member_lines(f"{name.rpartition('.')[2]}.{method_name}", method, "####")
 
 
 def api_page() -> Iterator[str]:
     yield f"# Python reference\n\n{NOTICE}\n"
-    yield "These names are public; any other may change. `options` and `settings` are those of the"
-    yield "[commands](commands.md), with `_` for `-`."
+    yield "These names are public, as is the [code that both packages share](shared-code.md); any other may change."
+    yield "A plugin's settings are given as keywords, named as in the [commands](commands.md) with `_` for `-`."
     loader = griffe.GriffeLoader(search_paths=sorted(DOCS.parent.glob("packages/*/src")))
     for package in PROGRAMS:
         loader.load(package)

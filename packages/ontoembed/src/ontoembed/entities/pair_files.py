@@ -29,6 +29,8 @@ def read_pairs(
             return [first, second], [(cells[0], cells[1]) for _, cells in Table(file, *columns).rows(*columns)]
         table = Table(file)
         names = [name for name in table.names if name]
+        if not names:
+            raise InputError(f"{file} is empty. Give a table with a header and two ids a row.")
         if first or second or names != table.names[:2] or len(names) != 2:
             raise InputError(
                 f"{file} has the columns {', '.join(map(repr, table.names[:20]))}. Keep two, or name those of the "

@@ -32,14 +32,16 @@ def read_queries(path: StrPath, columns: AnnotationColumns | None = None) -> lis
         file = InputFile(readable, encoding=columns.encoding)
         if file.is_folder or len(file.files) > 1:
             queries = _read_folder(file)
-        elif file.head.lstrip().startswith(("{", "[")):
+        elif file.suffix == ".json" or file.head.lstrip().startswith(("{", "[")):
             queries = list(read_phenopackets(file))
         elif file.suffix in (".yaml", ".yml", ".pb"):
             raise InputError(f"{file}: phenopackets are read as JSON only. Convert it, as with phenopacket-tools.")
         else:
             queries = _read_table(file, columns)
     if not queries:
-        raise InputError(f"{path} holds no phenopacket. In a folder, their names must end in .json.")
+        raise InputError(
+            f"{path} holds no phenopacket and no row. In a folder, the phenopackets' names must end in .json."
+        )
     return queries
 
 
