@@ -27,7 +27,7 @@ def test_train_reports_the_schema_the_links_and_the_calibration(run, cues, corpu
     result = run(
         "train", tmp_path / "c.zip", "--model", "cues", "--no-tagger", "--ontology", embedding, "-o", tmp_path / "m"
     )
-    for part in ("advise (symmetric)", "Linked 100.0%", "0.0% of", "calibration error"):
+    for part in ("Labels: advise", "Linked 100.0%", "0.0% of", "calibration error"):
         assert part in result.stderr
     assert result.exit_code == 0
     assert result.stdout == ""

@@ -13,9 +13,19 @@ def schema_of(*documents, **overrides):
     return infer_schema([with_sentences(document) for document in documents], **overrides)
 
 
-def test_a_label_is_directed_if_it_ever_runs_backwards_or_between_distinct_types(annotate):
+def test_a_label_that_always_follows_the_text_is_still_directed(annotate):
+    assert schema_of(annotate("1", "[a] inhibits [b].", ("inhibits", 0, 1))).symmetric == ()
+
+
+def test_a_label_is_symmetric_if_its_format_says_so(annotate):
+    document = annotate("1", "[a] and [b].", ("with", 0, 1))
+    declared = dataclasses.replace(document.relations[0], symmetric=True)
+    assert schema_of(dataclasses.replace(document, relations=(declared,))).symmetric == ("with",)
+
+
+def test_a_label_is_symmetric_if_it_is_annotated_both_ways(annotate):
     text = "[a] and [b] for [pain|symptom]."
-    schema = schema_of(annotate("1", text, ("with", 0, 1), ("blocks", 1, 0), ("treats", 0, 2)))
+    schema = schema_of(annotate("1", text, ("with", 0, 1), ("with", 1, 0), ("blocks", 1, 0), ("treats", 0, 2)))
     assert schema.symmetric == ("with",)
     assert schema.type_pairs == (("drug", "drug"), ("drug", "symptom"))
     assert (("blocks", True), ("with", False)) in schema.outcomes
@@ -23,13 +33,16 @@ def test_a_label_is_directed_if_it_ever_runs_backwards_or_between_distinct_types
 
 def test_relations_across_sentences_widen_the_scope_to_the_distance_seen(annotate):
     schema = schema_of(annotate("1", "Take [a]. Then [b].", ("after", 0, 1)))
-    assert (schema.scope, schema.max_distance) == ("window", len(". Then "))
+    assert schema.scope == "window"
+    assert schema.max_distance == len(". Then ")
 
 
 def test_overrides_win_and_are_checked(annotate):
     document = annotate("1", "[a] and [b].", ("with", 0, 1))
-    schema = schema_of(document, scope="window", directed=["with"], max_distance=7)
-    assert (schema.scope, schema.symmetric, schema.max_distance) == ("window", (), 7)
+    schema = schema_of(document, scope="window", symmetric=["with"], max_distance=7)
+    assert schema.scope == "window"
+    assert schema.symmetric == ("with",)
+    assert schema.max_distance == 7
     with pytest.raises(SettingError, match="no label 'without'"):
         schema_of(document, symmetric=["without"])
     with pytest.raises(SettingError, match="relates mentions"):

@@ -1,7 +1,7 @@
 import pytest
 
-from ddirel.mentions.document_rules import settled
-from ddirel.mentions.transformer.pieces import Found
+from ddirel.mentions.document_rules import apply_document_rules
+from ddirel.mentions.spans import TaggedSpan
 
 
 @pytest.mark.parametrize(
@@ -17,5 +17,5 @@ from ddirel.mentions.transformer.pieces import Found
 )
 def test_abbreviations_follow_their_long_form_and_authors_are_no_mentions(annotate, marked, expected):
     document = annotate("1", marked)
-    kept = settled(document.text, [Found(m.start, m.end, 0, 1) for m in document.mentions])
+    kept = apply_document_rules(document.text, [TaggedSpan(m.start, m.end, 0, 1) for m in document.mentions])
     assert [document.text[x.start : x.end] for x in kept] == expected

@@ -32,7 +32,8 @@ def test_candidates_are_the_pairs_that_a_brute_force_allows(places, scope):
 def test_targets_keep_direction_and_unreachable_relations_are_counted(annotate):
     document = with_sentences(annotate("1", "[x|a] [y|a] and far away [z|b]", ("r", 1, 0), ("r", 0, 2)))
     candidates = find_candidates(document, SCHEMA)
-    assert (candidates.targets.tolist(), candidates.out_of_reach()) == ([2], 1)
+    assert candidates.targets.tolist() == [2]
+    assert candidates.out_of_reach() == 1
 
 
 def test_entities_pool_the_odds_of_their_mentions(annotate):

@@ -1,10 +1,10 @@
+import json
 from dataclasses import replace
 
 import pytest
 
 import ddirel
 from ddirel import Sentence
-from ddirel.corpus.public import without_mention_test
 from ontoembed import InputError
 
 
@@ -31,7 +31,8 @@ def test_a_relation_out_of_reach_counts_as_missed(model, annotate):
         "1", "Avoid [aspirin] with [heparin]. We compared [codeine].", ("advise", 0, 1), ("advise", 0, 2)
     )
     scores = ddirel.evaluate(model, [document])
-    assert (scores["relations"]["recall"], scores["out_of_reach"]) == (0.5, 0.5)
+    assert scores.relations.recall == 0.5
+    assert scores.out_of_reach == 0.5
 
 
 def test_scores_from_raw_text_include_those_of_the_mentions(model, unseen):
@@ -45,8 +46,14 @@ def test_a_corpus_of_another_kind_is_refused(model, write):
         ddirel.evaluate(model, path)
 
 
-def test_only_the_mixed_test_folder_of_ddi_loses_its_documents_without_relations(annotate):
-    related, plain = annotate("a", "[a] [b]", ("EFFECT", 0, 1)), annotate("b", "[a] [b]")
-    mixed = [related] * 191 + [plain] * 112
-    assert len(without_mention_test([replace(document, source="DrugBank") for document in mixed])) == 191
-    assert len(without_mention_test(mixed)) == 303
+def test_scores_are_a_dataclass_and_a_dictionary(model, unseen):
+    scores = ddirel.evaluate(model, unseen)
+    assert isinstance(scores, ddirel.Scores)
+    assert json.loads(json.dumps(scores))["relations"]["f1"] == scores["relations"]["f1"] == scores.relations.f1
+    assert "mentions" not in scores
+
+
+def test_ids_that_raw_text_cannot_give_are_a_reason_and_not_a_score_of_zero(cues, abstracts):
+    trained = ddirel.train(abstracts, "cues", tagger_epochs=1)
+    with pytest.raises(InputError, match="Train with an --ontology that has these ids"):
+        ddirel.evaluate(trained, abstracts, find_mentions=True)

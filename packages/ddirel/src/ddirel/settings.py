@@ -10,6 +10,8 @@ FORMAT = FolderFormat("ddirel", 1)
 
 @dataclass(frozen=True)
 class Hardware:
+    """Where and how a model computes."""
+
     device: str = setting("auto", "Where torch computes.", choices=("auto", "cpu", "cuda"))
     precision: str = setting(
         "auto", "auto is bf16 where the hardware has it, else fp32.", choices=("auto", "fp32", "bf16", "int8")
@@ -18,6 +20,8 @@ class Hardware:
 
 @dataclass(frozen=True)
 class TrainingSettings(Hardware):
+    """The options of `train` that hold for any model. `ddirel train --help` describes each."""
+
     precision: str = setting("auto", "auto is bf16 where the hardware has it.", choices=("auto", "fp32", "bf16"))
     seed: int = setting(0, "The same seed gives the same model on one machine.", minimum=0, maximum=2**32 - 1)
     held_out: float = setting(
@@ -25,6 +29,9 @@ class TrainingSettings(Hardware):
     )
     fraction: float = setting(1.0, "Learn from only this share of the other documents.", minimum=0.001, maximum=1)
     tagger: bool = setting(True, "Also train the tagger that finds mentions in raw text.")
+    tagger_model: str | None = setting(None, "Which tagger; by default the one that suits the model.")
+    forget: bool = setting(False, "With --from, learn the new corpus in full, at the cost of what the model knew.")
+    distinct: bool = setting(False, "Never relate a thing to its own synonym, class or metabolite.")
     scope: str | None = setting(None, "Overrides the schema's scope.", choices=("sentence", "window", "document"))
     sentences: str | None = setting(
         None, "Use the input's sentences where it gives them, or always find them.", choices=("given", "found")
@@ -33,4 +40,4 @@ class TrainingSettings(Hardware):
     symmetric: tuple[str, ...] = setting((), "A label that has no direction, whatever the corpus suggests.")
     directed: tuple[str, ...] = setting((), "A label that has a direction, whatever the corpus suggests.")
     type_pair: tuple[str, ...] = setting((), "HEAD:TAIL, entity types that may be related; overrides those seen.")
-    licence: str | None = setting(None, "The corpus's licence, for the model's card; known for DDI and CDR.")
+    licence: str | None = setting(None, "The corpus's licence, for the model's card; known for public corpora.")

@@ -1,9 +1,18 @@
+import pytest
+
 import ddirel
+from ddirel.mentions.transformer.tagger import strictest_threshold
 
 
-def test_the_tagger_is_as_strict_as_costs_nothing_and_a_saved_one_stays_so(model, unseen):
+@pytest.mark.parametrize(
+    ("scores", "expected"), [((0.9, 0.8, 0.7), 0.5), ((0.9, 0.899, 0.89), 0.625), ((0.9, 0.9, 0.9), 0.75)]
+)
+def test_the_threshold_is_the_highest_that_costs_no_f1(scores, expected):
+    assert strictest_threshold(scores) == expected
+
+
+def test_only_mentions_above_the_threshold_are_given(model, unseen):
     extractor = ddirel.load(model)
-    assert float(extractor.tagger.threshold) == 0.75
     [found] = extractor.predict(unseen[0].text)
     assert [mention.spans for mention in found.mentions] == [mention.spans for mention in unseen[0].mentions]
     extractor.tagger.threshold.fill_(1.5)

@@ -19,6 +19,32 @@ class ColumnSettings:
 
 _ANNOTATED = [
     Format(
+        "nlm-labels",
+        "XML of NLM's corpus of drug labels",
+        "ddirel.formats.nlm_labels:recognises",
+        "ddirel.formats.nlm_labels:read",
+        companions="ddirel.formats.nlm_labels:companions",
+    ),
+    Format(
+        "indiana",
+        "XML of the Indiana corpus of pharmacokinetic studies",
+        "ddirel.formats.indiana:recognises",
+        "ddirel.formats.indiana:read",
+    ),
+    Format(
+        "combinations",
+        "JSON Lines of the corpus of drug combinations",
+        "ddirel.formats.combinations:recognises",
+        "ddirel.formats.combinations:read",
+    ),
+    Format(
+        "templates",
+        "Sentence templates, each of which gives several annotated sentences",
+        "ddirel.formats.templates:recognises",
+        "ddirel.formats.templates:read",
+        ids_from_file_name=True,
+    ),
+    Format(
         "brat",
         "brat standoff: a text beside its .ann file",
         "ddirel.formats.brat:recognises",

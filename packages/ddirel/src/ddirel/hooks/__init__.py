@@ -5,6 +5,7 @@ import pluggy
 from ddirel.hooks.format import Format as Format
 from ddirel.hooks.knowledge_source import KnowledgeSource as KnowledgeSource
 from ddirel.hooks.model import Model as Model
+from ddirel.hooks.tagger import TaggerModel as TaggerModel
 from ontoembed.core.registry import Registry
 
 hookspec = pluggy.HookspecMarker("ddirel")
@@ -16,6 +17,10 @@ class Hooks:
     @hookspec
     def ddirel_models(self) -> list[Model]:  # type: ignore[empty-body]
         """The relation models that a plugin gives."""
+
+    @hookspec
+    def ddirel_taggers(self) -> list[TaggerModel]:  # type: ignore[empty-body]
+        """The taggers that a plugin gives."""
 
     @hookspec
     def ddirel_knowledge_sources(self) -> list[KnowledgeSource]:  # type: ignore[empty-body]
@@ -33,6 +38,7 @@ registry = Registry(
         "ddirel.formats.builtin",
         "ddirel.results.builtin",
         "ddirel.knowledge.builtin",
+        "ddirel.mentions.builtin",
         "ddirel.models.builtin",
         "ddirel.papers.builtin",
     ],
@@ -42,12 +48,16 @@ plugged = registry.plugged
 
 
 def formats() -> dict[str, Format]:
-    return registry.all("ddirel_formats")
+    return registry.all(Format)
 
 
 def knowledge_sources() -> dict[str, KnowledgeSource]:
-    return registry.all("ddirel_knowledge_sources")
+    return registry.all(KnowledgeSource)
 
 
 def models() -> dict[str, Model]:
-    return registry.all("ddirel_models")
+    return registry.all(Model)
+
+
+def taggers() -> dict[str, TaggerModel]:
+    return registry.all(TaggerModel)

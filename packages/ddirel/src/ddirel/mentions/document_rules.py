@@ -5,29 +5,33 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ddirel.mentions.transformer.pieces import Found
+from ddirel.mentions.spans import TaggedSpan
 from ontoembed import find_abbreviations
 
 # What follows a name in "Smith et al.", "(Smith, 2010)" and "Smith and Jones (2010)".
 _CITED = re.compile(r",? et\.? al\b|(?:,? (?:and|&) [A-Z]\w+)?(?:, | \()(?:19|20)\d\d[a-z]?[);]")
 
 
-def settled(text: str, found: Sequence[Found]) -> list[Found]:
-    """The mentions without cited authors, and with abbreviations treated like what they stand for.
+def apply_document_rules(text: str, spans: Sequence[TaggedSpan]) -> list[TaggedSpan]:
+    """The spans without cited authors, and with abbreviations treated like what they stand for.
 
     After "atopic dermatitis (AD)" no "AD" is a drug, and after "hydrochlorothiazide (HCTZ)" every "HCTZ" is one.
     """
-    kept = {(x.start, x.end): x for x in found if not (text[x.start].isupper() and _CITED.match(text, x.end))}
-    by_end = {x.end: x for x in kept.values()}
+    kept = {(x.start, x.end): x for x in spans if not (text[x.start].isupper() and _CITED.match(text, x.end))}
+    if not kept:
+        return []
+    by_end = {span.end: span for span in kept.values()}
     taken = np.zeros(len(text), dtype=bool)
     for start, end in kept:
         taken[start:end] = True
-    for definition, uses in {own[0].short: own for own in reversed(find_abbreviations(text))}.values():  # the first
-        long, in_part = by_end.get(definition.end), taken[definition.start : definition.end].any()
+    first_definitions = {definition.short: (definition, uses) for definition, uses in find_abbreviations(text)[::-1]}
+    for definition, uses in first_definitions.values():
+        long_form = by_end.get(definition.end)
+        holds_a_mention = taken[definition.start : definition.end].any()
         for start, end in uses:
-            if not in_part:
+            if not holds_a_mention:
                 kept.pop((start, end), None)
-            elif long and not taken[start:end].any():
-                kept[start, end] = long._replace(start=start, end=end)
+            elif long_form and not taken[start:end].any():
+                kept[start, end] = long_form._replace(start=start, end=end)
                 taken[start:end] = True
     return sorted(kept.values())

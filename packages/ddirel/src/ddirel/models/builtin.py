@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 from ddirel.hooks import Model, hookimpl
+from ddirel.mentions.builtin import DEFAULT_ENCODER as DEFAULT_ENCODER
+from ddirel.mentions.builtin import ENCODER_HELP, TRANSFORMER_TAGGER
 from ontoembed.core.settings import setting
 
 DEFAULT_MODEL = "onepass"
-DEFAULT_ENCODER = "intfloat/e5-small-v2"
 
 
 @dataclass(frozen=True)
 class OnePassSettings:
-    encoder: str = setting(DEFAULT_ENCODER, "A Hugging Face encoder, by name or as a folder.")
+    encoder: str = setting(DEFAULT_ENCODER, ENCODER_HELP)
     epochs: int | None = setting(None, "Passes over the corpus; by default 5, and more for a small corpus.", minimum=1)
     learning_rate: float | None = setting(
         None, "Of the encoder; by default lower for a wider one, and for relations between concepts.", minimum=0
@@ -27,9 +28,26 @@ class OnePassSettings:
     )
     dropout: float = setting(0.1, "The share of activations dropped in training.", minimum=0, maximum=0.9)
     adversarial: float = setting(0.3, "The size of adversarial changes to the input; 0 halves the time.", minimum=0)
+    statistics: str = setting(
+        "show",
+        "Whether the encoder reads brackets that hold mostly numbers; hide saves time.",
+        choices=("hide", "show"),
+    )
+    unrelated_share: float = setting(
+        1.0, "The share of the passages without a relation that each epoch draws.", minimum=0.01, maximum=1
+    )
 
 
 @hookimpl
 def ddirel_models() -> list[Model]:
-    summary = "Encodes each text once and scores all its pairs (the default)"
-    return [Model(DEFAULT_MODEL, summary, "ddirel.models.onepass.classifier:OnePass", OnePassSettings)]
+    return [
+        Model(
+            DEFAULT_MODEL,
+            "Encodes each text once and scores all its pairs (the default)",
+            "ddirel.models.onepass.classifier:OnePass",
+            OnePassSettings,
+            resources="ddirel.nn.resources:encoder_files",
+            tagger=TRANSFORMER_TAGGER,
+            qualifiers=True,
+        )
+    ]

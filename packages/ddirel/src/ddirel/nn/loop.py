@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -14,9 +14,9 @@ from safetensors import safe_open
 from safetensors.torch import save_file
 from torch import nn
 
+from ddirel.nn.context import Context
 from ddirel.nn.hardware import placement
 from ddirel.nn.optimiser import Optimiser
-from ddirel.pairs.protocol import Task
 from ontoembed import Error
 from ontoembed.core.progress import track
 from ontoembed.io.atomic import atomic_file
@@ -30,10 +30,30 @@ _SMALLEST_BATCH = 96
 _SECONDS_BETWEEN_CHECKPOINTS = 15
 # Held-out scores are noisy, and a later epoch has learnt more: it wins unless it is clearly worse.
 _TOLERANCE = 0.005
+_CORRECTING_EPOCHS = 3
+_CORRECTING_RATE = 0.25
+"""The share of the usual learning rates at which a trained network is corrected."""
 
 
-def schedule(tokens: int, epochs: int, batch: int) -> tuple[int, int]:
+class Run(Protocol):
+    """What the loop needs of a classifier's or a tagger's task."""
+
+    @property
+    def context(self) -> Context: ...
+    @property
+    def seed(self) -> int: ...
+    @property
+    def checkpoints(self) -> Path | None: ...
+    @property
+    def history(self) -> list[dict[str, float]]: ...
+    @property
+    def correcting(self) -> bool: ...
+
+
+def schedule(tokens: int, epochs: int, batch: int, correcting: bool = False) -> tuple[int, int]:
     """The usual epochs and tokens a batch; or, so that a small corpus gets enough steps, more of fewer."""
+    if correcting:
+        return _CORRECTING_EPOCHS, batch
     wanted = _FEWEST_STEPS * batch
     batch = min(batch, max(int(batch * math.sqrt(tokens * epochs / wanted)), _SMALLEST_BATCH))
     return max(epochs, min(_FEWEST_STEPS * batch // tokens, _MOST_EPOCHS)), batch
@@ -43,7 +63,7 @@ def optimise(
     name: str,
     network: nn.Module,
     groups: Mapping[float, Sequence[nn.Parameter]],
-    task: Task,
+    task: Run,
     epochs: int,
     batches: Callable[[np.random.Generator], Sequence[Batch]],
     backward: Callable[[Batch, float], float],
@@ -53,8 +73,11 @@ def optimise(
 
     `groups` holds the parameters by learning rate. `batches` gives those of an epoch. `backward` takes one of them
     and the share of the training that is done, computes gradients and returns the loss. `validate` gives held-out F1.
+    A correction learns more slowly, and keeps its last epoch.
     """
     device, dtype = placement(task.context.device, task.context.precision)
+    if task.correcting:
+        groups = {rate * _CORRECTING_RATE: parameters for rate, parameters in groups.items()}
     optimiser = Optimiser(groups, device)
     network.to(device, dtype)
     checkpoint = task.checkpoints and task.checkpoints / "state.safetensors"
@@ -78,7 +101,7 @@ def optimise(
         optimiser.use(optimiser.average)
         network.eval()
         f1 = validate()
-        kept = f1 >= max((record["f1"] for record in task.history), default=0) - _TOLERANCE
+        kept = task.correcting or f1 >= max((record["f1"] for record in task.history), default=0) - _TOLERANCE
         if kept:
             optimiser.keep_as_best()
         loss, seconds = float(np.mean(losses)), time.perf_counter() - started

@@ -1,4 +1,4 @@
-"""From a model's logits to relations: calibration, the threshold, and direction."""
+"""From a model's logits to probabilities that can be trusted, and the threshold for them."""
 
 from __future__ import annotations
 
@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
-from ddirel.data.document import Relation
 from ddirel.pairs.candidates import Candidates
 from ontoembed.core.arrays import Floats, Ints
 
@@ -22,22 +21,26 @@ LIKELY = 0.1
 
 
 @dataclass(frozen=True)
-class Decider:
-    """Log odds are multiplied by `scale` and raised by `shift`; the best outcome counts from `threshold` on."""
+class Calibration:
+    """Platt scaling: log odds are multiplied by `scale` and raised by `shift`. An outcome counts from `threshold`."""
 
     scale: float = 1.0
     shift: float = 0.0
     threshold: float = 0.5
 
     @classmethod
-    def fit(cls, documents: Sequence[Candidates], logits: Sequence[Floats]) -> Decider:
+    def fit(cls, documents: Sequence[Candidates], logits: Sequence[Floats]) -> Calibration:
         """Calibrate on held-out documents, and choose the threshold with the best F1 there."""
-        odds, targets = _pooled(documents, logits)
+        from scipy import optimize  # slow to import, and prediction does without it
 
-        def cost(x: Sequence[float]) -> float:
-            chosen = special.log_softmax(cls(*x)._logits(odds), axis=1)[np.arange(len(targets)), targets]
+        odds, targets = _odds_and_targets(documents, logits)
+
+        def cost(parameters: Sequence[float]) -> float:
+            scale, shift = parameters
+            likelihoods = special.log_softmax(cls(scale, shift)._logits(odds), axis=1)[np.arange(len(targets)), targets]
             # The prior keeps a few held-out pairs, all of them right, from driving probabilities to 0 and 1.
-            return float(-np.maximum(chosen, -50).sum() + 4 * np.log(x[0]) ** 2 + x[1] ** 2)
+            prior = 4 * np.log(scale) ** 2 + shift**2
+            return float(-np.maximum(likelihoods, -50).sum() + prior)
 
         scale, shift = optimize.minimize(cost, [1.0, 0.0], bounds=[(0.1, 10), (-10, 10)]).x.tolist()
         curve = _f1_curve(cls(scale, shift).probabilities(odds), targets)
@@ -48,34 +51,18 @@ class Decider:
         return cls(scale, shift, float(_THRESHOLDS[smooth.argmax()]))
 
     def _logits(self, odds: Floats) -> Floats:
-        logits: Floats = odds.astype(np.float64) * self.scale + self.shift * (np.arange(odds.shape[1]) > 0)
+        is_relation = np.arange(odds.shape[1]) > 0
+        logits: Floats = odds.astype(np.float64) * self.scale + self.shift * is_relation
         return logits
 
     def probabilities(self, odds: Floats) -> Floats:
         probabilities: Floats = special.softmax(self._logits(odds), axis=1)
         return probabilities
 
-    def relations(self, candidates: Candidates, logits: Floats, threshold: float | None = None) -> tuple[Relation, ...]:
-        """The relations of one document."""
-        schema, relations = candidates.schema, list[Relation]()
-        odds, best_pairs = _odds(candidates, logits)
-        probabilities = self.probabilities(odds)
-        outcomes, confidence = _best(probabilities)
-        for row in np.flatnonzero(confidence >= (self.threshold if threshold is None else threshold)):
-            for label in schema.outcomes[outcomes[row]]:
-                type, backwards = label
-                order = slice(None, None, -1 if backwards else 1)
-                head, tail = (candidates.arguments[index] for index in candidates.decisions[row][order])
-                first, second = (candidates.mentions[index] for index in candidates.pairs[best_pairs[row]][order])
-                probability = float(probabilities[row, [label in outcome for outcome in schema.outcomes]].sum())
-                name, symmetric = f"R{len(relations) + 1}", type in schema.symmetric
-                relations.append(Relation(name, type, head, tail, min(probability, 1), (first, second), symmetric))
-        return tuple(relations)
-
-    def calibration_error(self, documents: Sequence[Candidates], logits: Sequence[Floats]) -> dict[str, float]:
+    def error(self, documents: Sequence[Candidates], logits: Sequence[Floats]) -> dict[str, float]:
         """The expected calibration error of each pair's most probable relation: over all, and over the `LIKELY`."""
-        odds, targets = _pooled(documents, logits)
-        outcomes, confidence = _best(self.probabilities(odds))
+        odds, targets = _odds_and_targets(documents, logits)
+        outcomes, confidence = _best_relations(self.probabilities(odds))
         surplus = confidence - (outcomes == targets)
         bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
         return {
@@ -86,39 +73,47 @@ class Decider:
 
 def held_out_f1(documents: Sequence[Candidates], logits: Sequence[Floats]) -> float:
     """F1 over the candidates at the threshold that would be chosen, by which to compare epochs."""
-    decider = Decider.fit(documents, logits)
-    odds, targets = _pooled(documents, logits)
-    return float(_f1_curve(decider.probabilities(odds), targets)[decider.threshold == _THRESHOLDS][0])
+    calibration = Calibration.fit(documents, logits)
+    odds, targets = _odds_and_targets(documents, logits)
+    curve = _f1_curve(calibration.probabilities(odds), targets)
+    return float(curve[calibration.threshold == _THRESHOLDS][0])
 
 
-def _odds(candidates: Candidates, logits: Floats) -> tuple[Floats, Ints]:
-    """Pooled log odds, without the directions that the types of the arguments rule out."""
+def allowed_odds(candidates: Candidates, logits: Floats) -> tuple[Floats, Ints]:
+    """As `Candidates.pool`, without the directions that the types of the arguments rule out."""
     odds, best_pairs = candidates.pool(logits)
     schema = candidates.schema
     code = {name: number for number, name in enumerate(schema.entity_types)}
     allowed = np.zeros((len(code), len(code)), dtype=bool)
-    allowed[tuple(zip(*((code[a], code[b]) for a, b in schema.type_pairs), strict=True))] = True
-    first, second = np.array([code[x.type] for x in candidates.arguments], dtype=np.int64)[candidates.decisions].T
+    for head, tail in schema.type_pairs:
+        allowed[code[head], code[tail]] = True
+    types = np.array([code[argument.type] for argument in candidates.arguments], dtype=np.int64)
+    first, second = types[candidates.decisions].T
     for column, outcome in enumerate(schema.outcomes):
-        for type, backwards in outcome:
-            if type not in schema.symmetric:
-                odds[~(allowed[second, first] if backwards else allowed[first, second]), column] = _IMPOSSIBLE
+        for label, backwards in outcome:
+            if label not in schema.symmetric:
+                possible = allowed[second, first] if backwards else allowed[first, second]
+                odds[~possible, column] = _IMPOSSIBLE
     return odds, best_pairs
 
 
-def _pooled(documents: Sequence[Candidates], logits: Sequence[Floats]) -> tuple[Floats, Ints]:
-    odds = [_odds(candidates, own)[0] for candidates, own in zip(documents, logits, strict=True)]
+def _odds_and_targets(documents: Sequence[Candidates], logits: Sequence[Floats]) -> tuple[Floats, Ints]:
+    odds = [allowed_odds(*document)[0] for document in zip(documents, logits, strict=True)]
     return np.concatenate(odds), np.concatenate([candidates.targets for candidates in documents])
 
 
-def _best(probabilities: Floats) -> tuple[Ints, Floats]:
+def _best_relations(probabilities: Floats) -> tuple[Ints, Floats]:
     return probabilities[:, 1:].argmax(axis=1) + 1, probabilities[:, 1:].max(axis=1)
 
 
 def _f1_curve(probabilities: Floats, targets: Ints) -> Floats:
-    outcomes, confidence = _best(probabilities)
-    made, right = (
-        len(x) - np.searchsorted(np.sort(x), _THRESHOLDS) for x in (confidence, confidence[outcomes == targets])
-    )
-    curve: Floats = 2 * right / np.maximum(made + np.count_nonzero(targets), 1)
+    """F1 at each of `_THRESHOLDS`."""
+    outcomes, confidence = _best_relations(probabilities)
+    predicted = _count_from_thresholds(confidence)
+    right = _count_from_thresholds(confidence[outcomes == targets])
+    curve: Floats = 2 * right / np.maximum(predicted + np.count_nonzero(targets), 1)
     return curve
+
+
+def _count_from_thresholds(values: Floats) -> Ints:
+    return len(values) - np.searchsorted(np.sort(values), _THRESHOLDS)

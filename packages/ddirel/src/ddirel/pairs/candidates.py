@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ddirel.data.document import Document, Entity, Mention
-from ddirel.data.schema import Schema, outcomes_of, rank
+from ddirel.data.schema import Argument, Schema, outcomes_of, rank
 from ddirel.data.sentences import resplit, sentence_numbers
 from ontoembed.core.arrays import Floats, Ints
 
@@ -37,24 +38,27 @@ class Candidates:
     def targets(self) -> Ints:
         """For each decision, the index of its true outcome in the schema; 0 is no relation."""
         classes = {outcome: index for index, outcome in enumerate(self.schema.outcomes)}
-        gold = outcomes_of(self.document.relations or (), self.schema.symmetric)
-        position = {argument: index for index, argument in enumerate(self.arguments)}
-        known = {(position.get(a), position.get(b)): classes.get(o, 0) for (a, b), o in gold.items()}
-        return np.array([known.get((a, b), 0) for a, b in self.decisions.tolist()], dtype=np.int64)
+        gold = outcomes_of(self.document.affirmed, self.schema.symmetric)
+        return np.array([classes.get(gold.get(pair, ()), 0) for pair in self.argument_pairs()], dtype=np.int64)
+
+    def argument_pairs(self) -> list[tuple[Argument, Argument]]:
+        """The two arguments of each decision."""
+        return [(self.arguments[first], self.arguments[second]) for first, second in self.decisions.tolist()]
 
     def out_of_reach(self) -> int:
         """The number of annotated relations that no candidate stands for."""
-        reached = {(self.arguments[a], self.arguments[b]) for a, b in self.decisions.tolist()}
-        return sum(
-            (r.head, r.tail) not in reached and (r.tail, r.head) not in reached for r in self.document.relations or ()
-        )
+        reached = set(self.argument_pairs())
+        return sum((r.head, r.tail) not in reached and (r.tail, r.head) not in reached for r in self.document.affirmed)
 
     def pool(self, logits: Floats) -> tuple[Floats, Ints]:
         """Turn the logits of pairs into those of decisions, and give each decision's best pair.
 
         The odds of an outcome against "no relation" add up over the pairs of a decision.
+
+        Args:
+            logits: A row for each of `pairs`.
         """
-        odds = logits - logits[:, :1]
+        odds = logits[:, : len(self.schema.outcomes)] - logits[:, :1]
         if self.schema.scope != "document" or not len(odds):
             return odds, np.arange(len(odds))
         order = np.lexsort((-odds[:, 1:].max(axis=1), self.groups))
@@ -73,14 +77,12 @@ def find_candidates(document: Document, schema: Schema) -> Candidates:
         return Candidates(document, schema, mentions, pairs, np.arange(len(pairs)), pairs)
     entities = tuple(sorted(document.entities, key=rank))
     number = {(entity.id, entity.type): index for index, entity in enumerate(entities)}
-    owners = [[number[c, m.type] for c in dict.fromkeys(m.concepts)] for m in mentions]
-    rows = [
-        (a, b, x, y) if x < y else (b, a, y, x)
-        for a, b in pairs.tolist()
-        for x in owners[a]
-        for y in owners[b]
-        if x != y
-    ]
+    entities_of = [[number[concept, m.type] for concept in dict.fromkeys(m.concepts)] for m in mentions]
+    rows = []  # two mentions and their two entities, in the order of the entities
+    for first, second in pairs.tolist():
+        for one, other in itertools.product(entities_of[first], entities_of[second]):
+            if one != other:
+                rows.append((first, second, one, other) if one < other else (second, first, other, one))
     table = np.array(rows, dtype=np.int64).reshape(-1, 4)
     decisions, groups = np.unique(table[:, 2:], axis=0, return_inverse=True)
     return Candidates(document, schema, entities, table[:, :2], groups.ravel(), decisions)
@@ -89,6 +91,8 @@ def find_candidates(document: Document, schema: Schema) -> Candidates:
 def _mention_pairs(document: Document, schema: Schema) -> Ints:
     """Pairs in the order of the text. Only those within reach are ever built."""
     mentions = document.mentions or ()
+    if len(mentions) < 2:
+        return np.zeros((0, 2), dtype=np.int64)
     starts = np.array([mention.start for mention in mentions], dtype=np.int64)
     ends = np.array([mention.end for mention in mentions], dtype=np.int64)
     stops = np.searchsorted(starts, ends + schema.max_distance, side="right")

@@ -1,126 +1,208 @@
 """A trained model as users hold it: from texts to relations, and to and from its folder."""
 
 import dataclasses
-import itertools
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ddirel import hooks
-from ddirel.data.document import Document
+from ddirel.data.document import Document, Relation
 from ddirel.data.schema import Schema
 from ddirel.knowledge.combined import Knowledge
-from ddirel.pairs.calibration import Decider
-from ddirel.pairs.candidates import Candidates, find_candidates
-from ddirel.pairs.protocol import Classifier, Context
+from ddirel.mentions.builtin import TRANSFORMER_TAGGER
+from ddirel.mentions.implied import tag_subject
+from ddirel.mentions.names import NameList, Names
+from ddirel.mentions.protocol import Tagger
+from ddirel.nn.context import Context
+from ddirel.pairs.calibration import Calibration
+from ddirel.pairs.candidates import Candidates
+from ddirel.pairs.decisions import decide_relations
+from ddirel.pairs.kinship import add_examples, are_akin
+from ddirel.pairs.protocol import Classifier
+from ddirel.pairs.sizes import read_size
 from ddirel.pipeline.card import DEMONSTRATION_NOTICE, write_card
-from ddirel.pipeline.preparation import conform, linked
+from ddirel.pipeline.info import ModelInfo
+from ddirel.pipeline.preparation import conform, prepare_candidates
+from ddirel.pipeline.texts import Texts, as_document, list_texts
+from ddirel.pipeline.texts import chunks as chunks
 from ddirel.settings import FORMAT, Hardware
 from ontoembed import InputError, SettingError
 from ontoembed.core.arrays import Floats
 from ontoembed.core.registry import resolve
-from ontoembed.core.settings import build_settings
+from ontoembed.core.settings import build_settings, names_of
 from ontoembed.io.atomic import StrPath
 
-if TYPE_CHECKING:
-    from ddirel.mentions.transformer.tagger import Tagger
-
 log = logging.getLogger(__name__)
-_CHARACTERS_AT_ONCE = 400_000
-_DOCUMENTS_AT_ONCE = 2_000
+OnError = Callable[[InputError], None] | None
 
 
-@dataclass(eq=False, repr=False)
 class Extractor:
     """A trained model, from `train` or `load`. It finds the relations in texts."""
 
-    context: Context
-    classifier: Classifier
-    decider: Decider
-    info: dict[str, Any]
-    """As JSON: the `model` and its `settings`, the `training` settings, the `corpus`, and `held_out` scores."""
-    open_tagger: "Callable[[], Tagger] | None" = None
-    counts: Counter[str] = field(default_factory=Counter)
-    """The documents read so far with mentions `given`, and `tagged`; and their candidate `pairs`."""
+    def __init__(
+        self,
+        context: Context,
+        classifier: Classifier,
+        calibration: Calibration,
+        info: ModelInfo,
+        open_tagger: Callable[[], Tagger] | None = None,
+    ) -> None:
+        """:meta private:"""
+        self.context, self.classifier, self.calibration = context, classifier, calibration
+        self._open_tagger = open_tagger
+        self.info = info
+        """How the model was made."""
+        self.counts: Counter[str] = Counter()
+        """The documents read so far with mentions `given`, and `tagged`; and their candidate `pairs`."""
 
     @property
     def schema(self) -> Schema:
+        """The labels and entity types that it knows."""
         return self.context.schema
 
     @cached_property
-    def tagger(self) -> "Tagger | None":
-        return self.open_tagger() if self.open_tagger else None
+    def tagger(self) -> Tagger | None:
+        """What finds the mentions in raw text, if the model has it. It is loaded at its first use."""
+        return self._open_tagger() if self._open_tagger else None
 
     def __repr__(self) -> str:
-        return f"<Extractor ({self.info['model']}) of {', '.join(self.schema.labels)}>"
+        return f"<Extractor ({self.info.model}) of {', '.join(self.schema.labels)}>"
 
-    def predict(self, texts: str | Document | Iterable[str | Document], **options: Any) -> list[Document]:
-        """A document for each text, with its `mentions` and `relations`. The options are those of `stream`."""
-        return list(self.stream([texts] if isinstance(texts, str | Document) else texts, **options))
+    def predict(
+        self,
+        texts: Texts,
+        min_probability: float | None = None,
+        type_map: Mapping[str, str] | None = None,
+        find_mentions: bool = False,
+        on_error: OnError = None,
+        negated: bool = False,
+        names: Names | None = None,
+    ) -> list[Document]:
+        """Find the relations in some texts.
+
+        Args:
+            texts: One or many strings, documents or spaCy `Doc`s; a table's column will do. A document keeps the
+                mentions that it has, and the tagger finds those of the others.
+            min_probability: Replaces the threshold that training chose.
+            type_map: Renames entity types to the model's. Mentions of a type that is mapped to "-" are left out.
+            find_mentions: Ignore the documents' mentions, and find them anew.
+            on_error: Is given the error of a text that cannot be used, which is then skipped. By default it is raised.
+            negated: Also give the relations that the text denies, marked as `negated`.
+            names: Names that the tagger must find: a file with one a line, a list, or a dictionary of their entity
+                types. The type "-" is for a name that is never a mention.
+
+        Returns:
+            A document for each text, with its `mentions` and `relations`.
+        """
+        return list(self.stream(texts, min_probability, type_map, find_mentions, on_error, negated, names))
 
     def stream(
+        self,
+        texts: Texts,
+        min_probability: float | None = None,
+        type_map: Mapping[str, str] | None = None,
+        find_mentions: bool = False,
+        on_error: OnError = None,
+        negated: bool = False,
+        names: Names | None = None,
+    ) -> Iterator[Document]:
+        """As `predict`, but lazily and in constant memory.
+
+        Args:
+            texts: As for `predict`.
+            min_probability: As for `predict`.
+            type_map: As for `predict`.
+            find_mentions: As for `predict`.
+            on_error: As for `predict`.
+            negated: As for `predict`.
+            names: As for `predict`.
+        """
+        check_use(self.info, min_probability)
+        return self.relate(list_texts(texts), min_probability, type_map, find_mentions, on_error, negated, names)
+
+    def relate(
         self,
         texts: Iterable[str | Document],
         min_probability: float | None = None,
         type_map: Mapping[str, str] | None = None,
         find_mentions: bool = False,
-        on_error: Callable[[InputError], None] | None = None,
+        on_error: OnError = None,
+        negated: bool = False,
+        names: Names | NameList | None = None,
+        all_mentions: bool = True,
     ) -> Iterator[Document]:
-        """Predict in constant memory.
+        """`stream`, for a job that has called `check_use` once for all its batches.
 
-        Documents keep the mentions that they have, unless `find_mentions`; the tagger finds those of the others.
-        `min_probability` replaces the threshold that training chose. `type_map` renames entity types. A document that
-        cannot be used raises `InputError`, unless `on_error` takes it.
+        Without `all_mentions`, a document in which the tagger finds too little for a relation comes without mentions.
+
+        :meta private:
         """
-        check_use(self.info, min_probability)
-        yield from self.relate(texts, min_probability, type_map, find_mentions, on_error)
-
-    def relate(
-        self,
-        texts: Iterable[str | Document],
-        min_probability: float | None,
-        type_map: Mapping[str, str] | None,
-        find_mentions: bool,
-        on_error: Callable[[InputError], None] | None,
-    ) -> Iterator[Document]:
-        """`stream`, for a job that has called `check_use` once for all its batches."""
-        for document, candidates, logits in self.scored(self._accepted(texts, type_map, find_mentions, on_error)):
-            relations = self.decider.relations(candidates, logits, min_probability)
+        if negated and "negated" not in self.schema.qualifiers:
+            raise SettingError(
+                "This model has not learnt negated relations. Leave out --negated, or train on a corpus that has some."
+            )
+        if names is not None and not isinstance(names, NameList):
+            names = NameList.for_types(names, self.schema.entity_types)
+        documents = self._accept(texts, type_map, find_mentions, on_error)
+        for document, candidates, logits in self.scored(documents, names, all_mentions):
+            relations = self.decide(candidates, logits, min_probability, negated)
             yield replace(document, mentions=candidates.mentions, relations=relations)
 
-    def scored(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Candidates, Floats]]:
-        """Each document, which conforms to the schema, with its candidates and their logits."""
+    def scored(
+        self, documents: Iterable[Document], names: NameList | None = None, all_mentions: bool = True
+    ) -> Iterator[tuple[Document, Candidates, Floats]]:
+        """Each document, which conforms to the schema, with its candidates and their logits.
+
+        :meta private:
+        """
         _keep_freed_memory()
         for chunk in chunks(documents):
-            candidates = self._candidates(chunk)
-            self.counts["pairs"] += sum(len(own.pairs) for own in candidates)
+            with_mentions = self._tag(chunk, names, all_mentions)
+            was_tagged = [document.mentions is None for document in chunk]
+            candidates = prepare_candidates(with_mentions, self.context, was_tagged)
+            self.counts["pairs"] += sum(len(document.pairs) for document in candidates)
             # The classifier gets no answers, whoever wrote it.
-            blind = [replace(own, document=replace(own.document, relations=None)) for own in candidates]
+            blind = [replace(c, document=replace(c.document, relations=None)) for c in candidates]
             yield from zip(chunk, candidates, self.classifier.predict(blind), strict=True)
 
-    def _accepted(
-        self,
-        texts: Iterable[str | Document],
-        type_map: Mapping[str, str] | None,
-        find_mentions: bool,
-        on_error: Callable[[InputError], None] | None,
+    def decide(
+        self, candidates: Candidates, logits: Floats, min_probability: float | None = None, negated: bool = False
+    ) -> tuple[Relation, ...]:
+        """The relations of a document that was `scored`.
+
+        :meta private:
+        """
+        relations: Sequence[Relation] = decide_relations(candidates, logits, self.calibration, min_probability, negated)
+        document, knowledge = candidates.document, self.context.knowledge
+        if self.schema.distinct:
+            relations = [r for r in relations if not (r.anchors and are_akin(document.text, *r.anchors, knowledge))]
+        if self.schema.implied and document.subject:
+            relations = add_examples(document, relations)
+        if any(relation.change for relation in relations):
+            document = replace(document, relations=tuple(relations))
+            relations = [replace(relation, size=read_size(document, relation)) for relation in relations]
+        return tuple(relations)
+
+    def _accept(
+        self, texts: Iterable[Any], type_map: Mapping[str, str] | None, find_mentions: bool, on_error: OnError
     ) -> Iterator[Document]:
         for number, text in enumerate(texts, 1):
-            document = Document(str(number), text) if isinstance(text, str) else text
-            document = replace(document, mentions=None if find_mentions else document.mentions, relations=None)
             try:
-                if document.mentions is None and not self.open_tagger:
+                document = as_document(text, number)
+                # An empty list of mentions mostly means that nobody has looked.
+                mentions = None if find_mentions else document.mentions or None
+                if mentions is None and not self._open_tagger:
                     raise InputError(
                         f"Document {document.id} has no mentions, and the model has no tagger. Give mentions, or "
                         "train without --no-tagger."
                     )
-                document = conform(document, self.schema, type_map)
+                document = conform(replace(document, mentions=mentions, relations=None), self.schema, type_map)
             except InputError as error:
                 if on_error is None:
                     raise
@@ -129,19 +211,32 @@ class Extractor:
                 self.counts["tagged" if document.mentions is None else "given"] += 1
                 yield document
 
-    def _candidates(self, documents: Sequence[Document]) -> list[Candidates]:
-        raw = [document for document in documents if document.mentions is None]
-        tagged = iter(self.tagger.tag(raw) if raw and self.tagger else raw)
-        documents = [next(tagged) if document.mentions is None else document for document in documents]
-        return [find_candidates(d, self.schema) for d in linked(documents, self.schema, self.context.knowledge)]
+    def _tag(self, documents: Sequence[Document], names: NameList | None, all_mentions: bool) -> list[Document]:
+        """The documents, with the tagger's mentions in those that have none."""
+        results = list(documents)
+        raw = [number for number, document in enumerate(documents) if document.mentions is None]
+        if not raw or self.tagger is None:
+            return results
+        for number, document in zip(raw, self.tagger.tag([documents[number] for number in raw]), strict=True):
+            if self.schema.implied:
+                document = tag_subject(document, self.schema.entity_types[0])
+            if names:
+                document = names.overrule(document)
+            can_relate = len(document.mentions or ()) > 1 or document.subject
+            results[number] = document if all_mentions or can_relate else replace(document, mentions=())
+        return results
 
     def save(self, folder: StrPath) -> None:
-        """Write a self-contained model folder, whole or not at all."""
+        """Write a self-contained model folder, whole or not at all.
+
+        Args:
+            folder: It must be new, empty or a model.
+        """
         if self.context.precision == "int8":
             raise SettingError("A model that was loaded as int8 cannot be saved. Load it with another precision.")
         manifest = self.info | {
             "schema": dataclasses.asdict(self.schema),
-            "decider": dataclasses.asdict(self.decider),
+            "decider": dataclasses.asdict(self.calibration),
             "knowledge": self.context.knowledge.kinds,
         }
         with FORMAT.saving(folder, manifest) as staged:
@@ -149,33 +244,43 @@ class Extractor:
             self.classifier.save(staged / "classifier")
             self.context.knowledge.save(staged / "knowledge")
             if self.tagger:
+                (staged / "tagger").mkdir()
                 self.tagger.save(staged / "tagger")
-            write_card(staged / "README.md", self.info, self.context, self.decider)
+            write_card(staged / "README.md", self.info, self.context, self.calibration.threshold)
 
 
-def load(folder: StrPath, **hardware: Any) -> Extractor:
-    """Open a saved model. `device` and `precision` say where and how it computes."""
+def load(folder: StrPath, *, device: str | None = None, precision: str | None = None) -> Extractor:
+    """Open a saved model.
+
+    Args:
+        folder: The model's folder.
+        device: Where it computes: auto (the default), cpu or cuda.
+        precision: The number format: auto (the default), fp32, bf16 or int8.
+    """
     manifest, path = FORMAT.read(folder), Path(folder).resolve()
-    where = build_settings(Hardware, hardware, "Loading")
+    hardware = build_settings(Hardware, {"device": device, "precision": precision}, "Loading")
+    if "tagger" in manifest["files"]:  # so release 0.1 lists its tagger, which was of one kind
+        manifest.setdefault("tagger", {"name": TRANSFORMER_TAGGER, "settings": {}})
     try:
-        schema, decider = Schema.from_json(manifest["schema"]), Decider(**manifest["decider"])
-        info = {
-            key: manifest[key] for key in ("model", "settings", "training", "corpus", "held_out", "history", "versions")
-        }
+        schema, calibration = Schema.from_json(manifest["schema"]), Calibration(**manifest["decider"])
+        info = ModelInfo(**{name: manifest[name] for name in names_of(ModelInfo) if name in manifest})
         kinds = manifest["knowledge"]
     except (KeyError, TypeError) as error:
         raise InputError(f"{folder} is damaged ({error!r}). Copy the model again, or retrain.") from error
-    model = hooks.registry.get("ddirel_models", info["model"], "model")
-    context = Context(schema, Knowledge.load(path / "knowledge", kinds), where.device, where.precision)
-    settings = build_settings(model.settings, info["settings"], f"The model {model.name}")
+    model = hooks.registry.get(hooks.Model, info.model)
+    context = Context(schema, Knowledge.load(path / "knowledge", kinds), hardware.device, hardware.precision)
+    settings = build_settings(model.settings, info.settings, f"The model {model.name}")
     classifier = resolve(model.classifier).load(path / "classifier", context, settings)
+    open_tagger = partial(_load_tagger, path / "tagger", context, **info.tagger) if info.tagger else None
+    return Extractor(context, classifier, calibration, info, open_tagger)
 
-    def open_tagger() -> "Tagger":
-        from ddirel.mentions.transformer.tagger import Tagger
 
-        return Tagger.load(path / "tagger", context)
-
-    return Extractor(context, classifier, decider, info, open_tagger if "tagger" in manifest["files"] else None)
+def _load_tagger(folder: Path, context: Context, name: str, settings: Mapping[str, Any]) -> Tagger:
+    model = hooks.registry.get(hooks.TaggerModel, name)
+    tagger: Tagger = resolve(model.tagger).load(
+        folder, context, build_settings(model.settings, settings, f"The tagger {name}")
+    )
+    return tagger
 
 
 def load_knowledge(folder: StrPath) -> Knowledge:
@@ -189,20 +294,6 @@ def check_use(info: Mapping[str, Any], min_probability: float | None) -> None:
         raise SettingError(f"min_probability must be between 0 and 1, not {min_probability}.")
     if info.get("corpus", {}).get("demonstration"):
         log.warning(DEMONSTRATION_NOTICE)
-
-
-def chunks(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    """As many documents at a time as let inputs of like length be batched, in little memory."""
-    documents = iter(documents)
-    while True:
-        chunk, size = [], 0
-        for document in itertools.islice(documents, _DOCUMENTS_AT_ONCE):
-            chunk.append(document)
-            if (size := size + len(document.text)) >= _CHARACTERS_AT_ONCE:
-                break
-        if not chunk:
-            return
-        yield chunk
 
 
 def _keep_freed_memory() -> None:

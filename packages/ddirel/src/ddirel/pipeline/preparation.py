@@ -1,12 +1,15 @@
-"""Brings documents into the shape that a model expects: its names of types, sentences and concepts."""
+"""Brings documents into the shape that a model expects: its names of types, sentences, concepts and subject."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ddirel.data.document import Document, Entity, Mention
 from ddirel.data.schema import Schema
-from ddirel.data.sentences import with_sentences
+from ddirel.data.sentences import resplit, with_sentences
 from ddirel.knowledge.combined import Knowledge
+from ddirel.mentions.implied import add_anaphors, add_subject
+from ddirel.nn.context import Context
+from ddirel.pairs.candidates import Candidates, find_candidates
 from ontoembed import InputError, SettingError
 
 IGNORE = "-"
@@ -24,7 +27,7 @@ def conform(document: Document, schema: Schema, type_map: Mapping[str, str] | No
     if None in renamed.values():
         raise SettingError(f"--map-type must map to one of the model's entity types ({known}), or to {IGNORE}.")
 
-    def spelt(type: str) -> str:
+    def spell(type: str) -> str:
         name = renamed.get(type.casefold()) or (type if type in schema.entity_types else types.get(type.casefold()))
         if name is None:
             raise InputError(
@@ -33,40 +36,72 @@ def conform(document: Document, schema: Schema, type_map: Mapping[str, str] | No
             )
         return name
 
-    def argument(x: Mention | Entity) -> Mention | Entity:
-        return replace(x, type=spelt(x.type)) if x.type else x
+    def respell(argument: Mention | Entity) -> Mention | Entity:
+        return replace(argument, type=spell(argument.type)) if argument.type else argument
 
-    mentions = document.mentions and tuple(
-        m if type == m.type else replace(m, type=type) for m in document.mentions if (type := spelt(m.type)) != IGNORE
-    )
-    relations = document.relations and tuple(
-        replace(
-            r, type=r.type if r.type in schema.labels else labels.get(r.type.casefold(), r.type), head=head, tail=tail
-        )
-        for r in document.relations
-        if IGNORE not in ((head := argument(r.head)).type, (tail := argument(r.tail)).type)
-    )
-    return with_sentences(replace(document, mentions=mentions, relations=relations))
+    if document.mentions:
+        mentions = [m if m.type == spell(m.type) else replace(m, type=spell(m.type)) for m in document.mentions]
+        document = replace(document, mentions=tuple(mention for mention in mentions if mention.type != IGNORE))
+    if document.relations:
+        relations = []
+        for relation in document.relations:
+            label = relation.type if relation.type in schema.labels else labels.get(relation.type.casefold())
+            head, tail = respell(relation.head), respell(relation.tail)
+            if IGNORE not in (head.type, tail.type):
+                relations.append(replace(relation, type=label or relation.type, head=head, tail=tail))
+        document = replace(document, relations=tuple(relations))
+    return with_sentences(document)
 
 
-def linked(documents: Sequence[Document], schema: Schema, knowledge: Knowledge) -> list[Document]:
+def prepare_candidates(
+    documents: Sequence[Document], context: Context, tagged: Sequence[bool] | None = None
+) -> list[Candidates]:
+    """Link the mentions of conforming documents, add the implied ones, and list the pairs.
+
+    "It" and "the drug" are followed only in documents whose mentions were `tagged`; given mentions are taken as all.
+    """
+    schema, candidates = context.schema, []
+    for number, document in enumerate(link_mentions(documents, schema, context.knowledge)):
+        if schema.implied:
+            document = resplit(document) if schema.sentences == "found" else document
+            document = add_anaphors(document) if tagged and tagged[number] else document
+            document = add_subject(document, context.knowledge, schema.entity_types[0])
+        candidates.append(find_candidates(_label_mentions(document, context.knowledge), schema))
+    return candidates
+
+
+def link_mentions(documents: Sequence[Document], schema: Schema, knowledge: Knowledge) -> list[Document]:
     """The documents with concepts for the mentions that have none.
 
     Relations between concepts need an id for every mention, so a name stands in for a missing one. Where the
     corpus itself gives such ids, a mention without one was left so on purpose, and stays so.
     """
     by_concept = schema.scope == "document"
-    open_ = [
-        []
-        if by_concept and any(m.concepts for m in d.mentions or ())
-        else [m for m in d.mentions or () if not m.concepts]
-        for d in documents
-    ]
-    texts = [document.text for document, mentions in zip(documents, open_, strict=True) for _ in mentions]
-    links = iter(knowledge.link([mention for mentions in open_ for mention in mentions], texts))
+    unlinked = []
+    for document in documents:
+        mentions = document.mentions or ()
+        left_on_purpose = by_concept and any(mention.concepts for mention in mentions)
+        unlinked.append([] if left_on_purpose else [mention for mention in mentions if not mention.concepts])
+    texts = [document.text for document, group in zip(documents, unlinked, strict=True) for _ in group]
+    links = iter(knowledge.link([mention for group in unlinked for mention in group], texts))
     results = []
-    for document, mentions in zip(documents, open_, strict=True):
-        found = {mention: next(links) or (mention.name if by_concept else None) for mention in mentions}
-        filled = (replace(m, concepts=(concept,)) if (concept := found.get(m)) else m for m in document.mentions or ())
-        results.append(replace(document, mentions=tuple(filled)) if mentions else document)
+    for document, group in zip(documents, unlinked, strict=True):
+        concept_of = {mention: next(links) or (mention.name if by_concept else None) for mention in group}
+        if any(concept_of.values()):
+            filled = [replace(m, concepts=(id,)) if (id := concept_of.get(m)) else m for m in document.mentions or ()]
+            document = replace(document, mentions=tuple(filled))
+        results.append(document)
     return results
+
+
+def _label_mentions(document: Document, knowledge: Knowledge) -> Document:
+    """The document with the ontology's name for each concept of its mentions."""
+    concepts = sorted({concept for mention in document.mentions or () for concept in mention.concepts})
+    label_of = dict(zip(concepts, knowledge.labels(concepts), strict=True))
+    if not any(label_of.values()):
+        return document
+    mentions = []
+    for mention in document.mentions or ():
+        labels = tuple(label_of[concept] for concept in mention.concepts)
+        mentions.append(replace(mention, labels=labels) if any(labels) else mention)
+    return replace(document, mentions=tuple(mentions))

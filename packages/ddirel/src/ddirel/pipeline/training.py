@@ -3,35 +3,36 @@
 import dataclasses
 import logging
 import os
-import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
-from ddirel import hooks
 from ddirel.corpus.reading import Corpus
-from ddirel.corpus.split import content_digest, learnt_and_held_out
+from ddirel.corpus.split import content_digest, in_fixed_order, read_and_split, read_examples
 from ddirel.data.document import Document
 from ddirel.data.provenance import code_digest, digest, files_digest
-from ddirel.data.schema import Schema, Scope, infer_schema
+from ddirel.data.schema import Schema, Scope, annotated_qualifiers, infer_schema
 from ddirel.knowledge.combined import Knowledge
-from ddirel.models.builtin import DEFAULT_ENCODER, DEFAULT_MODEL
-from ddirel.nn.hub import encoder_folder
-from ddirel.pairs.calibration import Decider, held_out_f1
-from ddirel.pairs.candidates import Candidates, find_candidates
-from ddirel.pairs.protocol import Context, Task
-from ddirel.pipeline.card import corpus_facts
-from ddirel.pipeline.extractor import Extractor, load
-from ddirel.pipeline.preparation import conform, linked
-from ddirel.settings import FORMAT, TrainingSettings
-from ontoembed import InputError, SettingError
+from ddirel.mentions.protocol import Tagger, TaggerTask
+from ddirel.nn.context import Context
+from ddirel.pairs.calibration import Calibration, held_out_f1
+from ddirel.pairs.candidates import Candidates
+from ddirel.pairs.protocol import Classifier, Task
+from ddirel.pipeline.checkpoints import checkpoint_folder
+from ddirel.pipeline.corrections import with_rehearsal
+from ddirel.pipeline.extractor import Extractor
+from ddirel.pipeline.info import ModelInfo, corpus_facts
+from ddirel.pipeline.plan import TrainingPlan, make_plan
+from ddirel.pipeline.preparation import conform, prepare_candidates
+from ddirel.settings import FORMAT
+from ontoembed import InputError
 from ontoembed.core.registry import resolve
-from ontoembed.core.settings import build_settings, take_options
+from ontoembed.core.settings import merge_options
 from ontoembed.io.atomic import StrPath
 from ontoembed.io.folders import library_versions
 
 log = logging.getLogger(__name__)
-_OF_SCHEMA = ("scope", "sentences", "max_distance", "symmetric", "directed", "type_pair")
 
 
 def train(
@@ -42,127 +43,201 @@ def train(
     validation: Corpus | None = None,
     start: StrPath | None = None,
     checkpoints: StrPath | None = None,
+    *,
+    settings: object = None,
     **options: Any,
 ) -> Extractor:
-    """Train on a corpus, never on its test part, and save the model to `output` if that is given.
+    """Train a model on a corpus, never on its test part.
 
-    `validation` replaces the documents that are held out. `start` is a saved model to go on from. An interrupted run
-    resumes from the folder `checkpoints`, which by default lies beside `output`. `options` are the fields of
-    `TrainingSettings` and of the model's settings.
+    Args:
+        corpus: Annotated files, folders, zips or documents. Those with only mentions teach only the tagger.
+        model: The name of a relation model. By default onepass.
+        ontology: Ontology files, saved embeddings or `PLUGIN:ARGUMENT`, as for `--ontology`.
+        output: The folder to save the model to.
+        validation: The documents that choose the epoch and threshold. By default a share of the corpus is held out.
+        start: A saved model to go on from. It keeps what it knew, unless the setting `forget` is given.
+        checkpoints: The folder from which an interrupted run resumes. By default it lies beside `output`.
+        settings: A `TrainingSettings`, an instance of the model's or the tagger's settings class, or a list of them.
+        **options: Single fields of those classes, such as `seed=1, epochs=3`. They win over `settings`.
+
+    Returns:
+        The trained model.
     """
-    general = build_settings(TrainingSettings, take_options(options, TrainingSettings), "train")
     if output:
         FORMAT.check_target(output)
-    earlier = _earlier(start, general, model, ontology, options) if start else None
-    chosen = hooks.registry.get("ddirel_models", earlier.info["model"] if earlier else model or DEFAULT_MODEL, "model")
-    given = {name: value for name, value in options.items() if value is not None}
-    settings = build_settings(
-        chosen.settings, (earlier.info["settings"] if earlier else {}) | given, f"The model {chosen.name}"
-    )
-    encoder = getattr(settings, "encoder", DEFAULT_ENCODER)
-    needed = [encoder_folder(encoder)] if not earlier and (general.tagger or hasattr(settings, "encoder")) else []
+    plan = make_plan(model, start, bool(ontology), merge_options(settings, options))
+    documents, training, held_out = _choose_documents(corpus, validation, plan)
+    context = _make_context(documents, ontology, plan)
+    log.info(f"{len(training):,} documents to learn from, {len(held_out):,} held out.\n{context.schema}")
+    training = [conform(document, context.schema) for document in training]
+    held_out = [conform(document, context.schema) for document in held_out]
+    key = _checkpoint_key(training, held_out, context, plan)
 
-    learnt, held_out = learnt_and_held_out(corpus, validation, general)
-    documents = learnt + held_out
-    schema = earlier.schema if earlier else _schema(documents, general)
-    log.info(f"{len(learnt):,} documents to learn from, {len(held_out):,} held out.\n{schema}")
-    if not isinstance(ontology, Knowledge):
-        ontology = Knowledge.open([ontology] if isinstance(ontology, str | os.PathLike) else ontology)
-    context = Context(schema, earlier.context.knowledge if earlier else ontology, general.device, general.precision)
-    candidates, facts = _candidates(documents, context)
-
-    key = digest(
-        content_digest(documents),
-        len(learnt),
-        chosen.name,
-        settings,
-        general,
-        code_digest("ddirel"),
-        [source.fingerprint for source in ontology.sources],
-        files_digest([Path(start)] if start else needed),
-    )
-    root = Path(checkpoints) if checkpoints else Path(f"{Path(output).resolve()}.checkpoints") if output else None
-    task = Task(context, candidates[: len(learnt)], candidates[len(learnt) :], general.seed, root and root / key)
-    for name, part in (("to learn from", task.training), ("held out", task.held_out)):
-        if not any(own.targets.any() for own in part):
-            raise InputError(f"The documents {name} have no relation within reach. Annotate more, or widen the schema.")
-
-    classifier = resolve(chosen.classifier).fit(task, settings, earlier.classifier if earlier else None)
-    logits = classifier.predict(task.held_out)
-    decider = Decider.fit(task.held_out, logits)
-    f1, error = held_out_f1(task.held_out, logits), decider.calibration_error(task.held_out, logits)
-    log.info(
-        f"Held out: F1 {f1:.3f} at the threshold {decider.threshold}; calibration error {error['all']:.3f} "
-        f"({error['likely']:.3f} among likely pairs)."
-    )
-    info = {
-        "model": chosen.name,
-        "settings": dataclasses.asdict(settings),
-        "training": dataclasses.asdict(general),
-        "corpus": corpus_facts(documents, general.licence, earlier.info["corpus"] if earlier else {}) | facts,
-        "held_out": {"documents": len(held_out), "f1": f1, "calibration_error": error},
-        "history": task.history,
-        "versions": library_versions("ddirel", "numpy", "torch", "transformers"),
-    }
-    extractor = Extractor(context, classifier, decider, info)
-    if general.tagger and (earlier is None or earlier.tagger):
-        from ddirel.mentions.transformer.tagger import Tagger
-
-        tagger = Tagger.fit(task.stage("tagger"), encoder, earlier.tagger if earlier else None)
-        extractor.open_tagger = lambda: tagger
-    if output:
-        extractor.save(output)
-    if root:
-        _clear(root)
+    with checkpoint_folder(checkpoints, output, key) as folder:
+        task = Task(
+            context,
+            _candidates(training, context),
+            _candidates(held_out, context),
+            plan.settings.seed,
+            folder,
+            correcting=plan.correcting,
+        )
+        _check_reach(task)
+        facts = corpus_facts(documents, plan.settings.licence, plan.earlier.info if plan.earlier else None)
+        facts |= _measure_coverage([*task.training, *task.held_out], context)
+        tagger = _fit_tagger(training, held_out, context, plan, folder)
+        earlier = plan.earlier.classifier if plan.earlier else None
+        classifier = resolve(plan.model.classifier).fit(task, plan.model_settings, earlier)
+        calibration, scores = _calibrate(classifier, task, plan)
+        info = _describe(plan, facts, scores, task.history)
+        extractor = Extractor(context, classifier, calibration, info, (lambda: tagger) if tagger else None)
+        if output:
+            extractor.save(output)
     return extractor
 
 
-def _earlier(
-    start: StrPath, general: TrainingSettings, model: str | None, ontology: object, options: dict[str, Any]
-) -> Extractor:
-    earlier = load(start, device=general.device, precision="fp32")
-    fixed = {name: getattr(general, name) for name in _OF_SCHEMA} | {
-        "ontology": ontology,
-        "encoder": options.get("encoder"),
-    }
-    fixed["model"] = model not in (None, earlier.info["model"])
-    if changed := [name for name, value in fixed.items() if value]:
-        raise SettingError(f"Going on from {start} keeps its {changed[0]}. Leave that option out, or train anew.")
-    return earlier
+def _choose_documents(
+    corpus: Corpus, validation: Corpus | None, plan: TrainingPlan
+) -> tuple[list[Document], list[Document], list[Document]]:
+    """All of the user's documents, those to learn from, and those to hold out."""
+    for_tagger = plan.tagger is not None
+    if plan.earlier is None or not plan.correcting:
+        training, held_out = read_and_split(corpus, validation, plan.settings, for_tagger)
+        return training + held_out, training, held_out
+    corrections = in_fixed_order(read_examples(corpus, "training", for_tagger=for_tagger))
+    training, held_out = with_rehearsal(corrections, plan.earlier, plan.settings.seed)
+    return corrections, training, read_examples(validation, "validation") if validation else held_out
 
 
-def _schema(documents: Sequence[Document], general: TrainingSettings) -> Schema:
-    pairs = [(head, tail) for head, _, tail in (pair.partition(":") for pair in general.type_pair)]
-    scope = cast(Scope | None, general.scope)
-    return infer_schema(
-        documents, scope, general.symmetric, general.directed, general.max_distance, pairs, general.sentences
+def _make_context(
+    documents: Sequence[Document], ontology: StrPath | Sequence[StrPath] | Knowledge, plan: TrainingPlan
+) -> Context:
+    device, precision = plan.settings.device, plan.settings.precision
+    if plan.earlier:
+        return replace(plan.earlier.context, device=device, precision=precision)
+    schema = _make_schema(documents, plan)
+    if not isinstance(ontology, Knowledge):
+        ontology = Knowledge.open([ontology] if isinstance(ontology, str | os.PathLike) else ontology)
+    return Context(schema, ontology, device, precision)
+
+
+def _make_schema(documents: Sequence[Document], plan: TrainingPlan) -> Schema:
+    settings = plan.settings
+    schema = infer_schema(
+        documents,
+        cast(Scope | None, settings.scope),
+        settings.symmetric,
+        settings.directed,
+        settings.max_distance,
+        [(head, tail) for head, _, tail in (pair.partition(":") for pair in settings.type_pair)],
+        settings.sentences,
+    )
+    qualifiers = annotated_qualifiers(documents)
+    if qualifiers and not plan.model.qualifiers:
+        log.warning(f"The model {plan.model.name} does not learn the corpus's {', '.join(qualifiers)}.")
+        qualifiers = ()
+    return replace(schema, qualifiers=qualifiers, distinct=settings.distinct)
+
+
+def _checkpoint_key(
+    training: Sequence[Document], held_out: Sequence[Document], context: Context, plan: TrainingPlan
+) -> str:
+    """A hash of all that the result depends on."""
+    return digest(
+        content_digest(training),
+        content_digest(held_out),
+        plan.model.name,
+        plan.model_settings,
+        plan.tagger_settings,
+        plan.settings,
+        code_digest("ddirel"),
+        [source.fingerprint for source in context.knowledge.sources],
+        files_digest(plan.files),
     )
 
 
-def _candidates(documents: Sequence[Document], context: Context) -> tuple[list[Candidates], dict[str, Any]]:
-    """The documents' candidates, and the shares of linked mentions and of relations out of reach."""
-    schema = context.schema
-    documents = linked([conform(document, schema) for document in documents], schema, context.knowledge)
-    if new := sorted({r.type for d in documents for r in d.relations or () if r.anchors} - set(schema.labels)):
+def _candidates(documents: Sequence[Document], context: Context) -> list[Candidates]:
+    labels = {relation.type for document in documents for relation in document.affirmed if relation.anchors}
+    if new := sorted(labels - set(context.schema.labels)):
         raise InputError(
             f"The model has no label {', '.join(new)}. To learn new labels, give its folder classifier/encoder as "
             "--encoder instead."
         )
-    mentions = [mention for document in documents for mention in document.mentions or ()]
-    shares = [sum(map(bool, source.link(mentions))) / len(mentions) for source in context.knowledge.sources]
-    for source, share in zip(context.knowledge.sources, shares, strict=True):
+    return prepare_candidates([document for document in documents if document.relations is not None], context)
+
+
+def _check_reach(task: Task) -> None:
+    for name, part in (("to learn from", task.training), ("held out", task.held_out)):
+        if not task.correcting and not any(candidates.targets.any() for candidates in part):
+            raise InputError(f"The documents {name} have no relation within reach. Annotate more, or widen the schema.")
+
+
+def _measure_coverage(documents: Sequence[Candidates], context: Context) -> dict[str, Any]:
+    """Report and return the shares of mentions that each source links, and of relations that are out of reach."""
+    mentions = [mention for candidates in documents for mention in candidates.mentions]
+    linked = [sum(map(bool, source.link(mentions))) / len(mentions) for source in context.knowledge.sources]
+    for source, share in zip(context.knowledge.sources, linked, strict=True):
         log.info(f"Linked {share:.1%} of {len(mentions):,} mentions to {source.description.partition(':')[0]}.")
-    candidates = [find_candidates(document, schema) for document in documents]
-    relations = sum(len(document.relations or ()) for document in documents)
-    lost = sum(own.out_of_reach() for own in candidates) / relations
-    pairs = sum(len(own.decisions) for own in candidates)
+    relations = sum(len(candidates.document.affirmed) for candidates in documents)
+    lost = sum(candidates.out_of_reach() for candidates in documents) / max(relations, 1)
+    pairs = sum(len(candidates.decisions) for candidates in documents)
     log.info(f"{pairs:,} candidate pairs; {lost:.1%} of {relations:,} relations are out of reach.")
-    return candidates, {"linked": shares, "out_of_reach": lost}
+    return {"linked": linked, "out_of_reach": lost}
 
 
-def _clear(root: Path) -> None:
-    """Remove the checkpoints of this run and of abandoned ones, and nothing else."""
-    for folder in root.glob("[0-9a-f]" * len(digest())):
-        shutil.rmtree(folder, ignore_errors=True)
-    if root.is_dir() and not any(root.iterdir()):
-        root.rmdir()
+def _fit_tagger(
+    training: Sequence[Document],
+    held_out: Sequence[Document],
+    context: Context,
+    plan: TrainingPlan,
+    folder: Path | None,
+) -> Tagger | None:
+    if plan.tagger is None:
+        return None
+    earlier = plan.earlier.tagger if plan.earlier else None
+    training = [document for document in training if not document.partial]
+    if not training:
+        if earlier is None:
+            raise InputError("No document has all its mentions marked, so a tagger cannot learn. Use --no-tagger.")
+        return earlier
+    task = TaggerTask(
+        context,
+        training,
+        [document for document in held_out if not document.partial],
+        plan.settings.seed,
+        folder and folder / "tagger",
+        correcting=plan.correcting,
+    )
+    tagger: Tagger = resolve(plan.tagger.tagger).fit(task, plan.tagger_settings, earlier)
+    return tagger
+
+
+def _calibrate(classifier: Classifier, task: Task, plan: TrainingPlan) -> tuple[Calibration, dict[str, Any]]:
+    """The calibration, and the held-out scores. Corrections are too few and too odd to choose a threshold by."""
+    if plan.earlier and plan.correcting:
+        return plan.earlier.calibration, plan.earlier.info.held_out
+    logits = classifier.predict(task.held_out)
+    calibration = Calibration.fit(task.held_out, logits)
+    f1, error = held_out_f1(task.held_out, logits), calibration.error(task.held_out, logits)
+    log.info(
+        f"Held out: F1 {f1:.3f} at the threshold {calibration.threshold}; calibration error {error['all']:.3f} "
+        f"({error['likely']:.3f} among likely pairs)."
+    )
+    return calibration, {"documents": len(task.held_out), "f1": f1, "calibration_error": error}
+
+
+def _describe(
+    plan: TrainingPlan, corpus: dict[str, Any], held_out: dict[str, Any], history: list[dict[str, float]]
+) -> ModelInfo:
+    return ModelInfo(
+        model=plan.model.name,
+        settings=dataclasses.asdict(plan.model_settings),
+        training=dataclasses.asdict(plan.settings),
+        corpus=corpus,
+        held_out=held_out,
+        history=history,
+        versions=library_versions("ddirel", "numpy", "torch", "transformers"),
+        tagger={"name": plan.tagger.name, "settings": dataclasses.asdict(plan.tagger_settings)}
+        if plan.tagger
+        else None,
+    )

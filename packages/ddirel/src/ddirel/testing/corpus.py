@@ -12,10 +12,17 @@ SENTENCES: list[tuple[str, str | None, tuple[int, int] | None]] = [
     ("Unlike [{}], [{}] raises the level of [{}].", "mechanism", (1, 2)),
     ("We compared [{}] and [{}].", None, None),
 ]
+AWKWARD_TEXTS = ("", "Only [aspirin].", "[aspirin][warfarin]", "[β-Blocker 😀] über\r\n[unheard-of] and [aspirin]")
 
 
 def annotate(id: str, marked: str, *relations: tuple[str, int, int]) -> Document:
-    """A document from text with [name] or [name|type|concept], and relations as (label, head, tail) by position."""
+    """Make an annotated document.
+
+    Args:
+        id: The document's.
+        marked: Its text, with each mention as [name] or [name|type|concept]. The type is drug by default.
+        *relations: Each as (label, head, tail), where the mentions are counted from 0.
+    """
     text, mentions = "", list[Mention]()
     for number, piece in enumerate(re.split(r"[\[\]]", marked)):
         if number % 2:
@@ -28,7 +35,12 @@ def annotate(id: str, marked: str, *relations: tuple[str, int, int]) -> Document
 
 
 def make_corpus(count: int, seed: int) -> list[Document]:
-    """Annotated documents of three sentences each, from four patterns and eight drugs."""
+    """Annotated documents of three sentences each, from four patterns and eight drugs.
+
+    Args:
+        count: The number of documents.
+        seed: The same seed gives the same documents.
+    """
     rng, documents = random.Random(seed), []
     for number in range(count):
         parts, relations, seen = [], [], 0

@@ -1,4 +1,4 @@
-"""What both contracts ask of a saved folder."""
+"""What the contracts ask of a saved folder."""
 
 import re
 import tempfile

@@ -14,36 +14,39 @@ from ddirel.data.schema import infer_schema
 from ddirel.data.sentences import with_sentences
 from ddirel.knowledge.combined import Knowledge
 from ddirel.pairs.calibration import held_out_f1
-from ddirel.pairs.candidates import Candidates, find_candidates
+from ddirel.pairs.candidates import Candidates
 from ddirel.pairs.protocol import Classifier, Context, Task
-from ddirel.pipeline.preparation import linked
-from ddirel.testing.corpus import annotate, make_corpus
+from ddirel.pipeline.preparation import prepare_candidates
+from ddirel.testing.corpus import AWKWARD_TEXTS, annotate, make_corpus
 from ddirel.testing.folders import saved_and_moved
 from ontoembed.core.arrays import Floats
 from ontoembed.core.contracts import require
 from ontoembed.core.registry import resolve
 from ontoembed.core.settings import build_settings
 
-_AWKWARD = ("", "Only [aspirin].", "[aspirin][warfarin]", "[β-Blocker 😀] über\r\n[unheard-of] and [aspirin]")
-
 
 def check_model(name: str, **settings: Any) -> None:
-    """Raise `AssertionError` where the model, trained with these settings, breaks the contract."""
-    model = hooks.registry.get("ddirel_models", name, "model")
+    """Raise `AssertionError` where the model, trained with these settings, breaks the contract.
+
+    Args:
+        name: Of a registered relation model.
+        **settings: Fields of its settings class.
+    """
+    model = hooks.registry.get(hooks.Model, name)
     kind, chosen = resolve(model.classifier), build_settings(model.settings, settings, f"The model {name}")
     task = _task(make_corpus(40, seed=1), Knowledge.open([f"random:{ontoembed.EXAMPLE},dim=8"]))
     classifier = kind.fit(task, chosen, None)
     unseen = _candidates(make_corpus(10, seed=2), task.context)
     require(held_out_f1(unseen, _logits(classifier, unseen)) > 0.9, "it does not learn four plain sentence patterns")
 
-    documents = _candidates([annotate(str(n), text) for n, text in enumerate(_AWKWARD)], task.context) + unseen
+    documents = _candidates([annotate(str(n), text) for n, text in enumerate(AWKWARD_TEXTS)], task.context) + unseen
     logits = _logits(classifier, documents)
-    alone = [_logits(classifier, [own])[0] for own in documents]
+    alone = [_logits(classifier, [document])[0] for document in documents]
     require(_close(logits, alone), "a document's logits depend on the others in its batch")
     again = kind.fit(replace(task, history=[]), chosen, None)
     require(_close(logits, _logits(again, documents)), "the same seed gives another model")
 
-    sentences = {own.document.text[s.start : s.end] for own in task.training for s in own.document.sentences}
+    sentences = {c.document.text[s.start : s.end] for c in task.training for s in c.document.sentences}
     with saved_and_moved(classifier.save, sorted(sentences)) as folder:
         loaded = kind.load(folder, task.context, chosen)
         require(_close(logits, _logits(loaded, documents)), "saving changes the logits")
@@ -68,16 +71,15 @@ def _between_concepts(document: Document) -> Document:
 
 
 def _candidates(documents: Sequence[Document], context: Context) -> list[Candidates]:
-    prepared = linked(list(map(with_sentences, documents)), context.schema, context.knowledge)
-    return [find_candidates(document, context.schema) for document in prepared]
+    return prepare_candidates(list(map(with_sentences, documents)), context)
 
 
 def _logits(classifier: Classifier, documents: Sequence[Candidates]) -> list[Floats]:
-    logits = classifier.predict([replace(own, document=replace(own.document, relations=None)) for own in documents])
-    shapes = [(len(own.pairs), len(own.schema.outcomes)) for own in documents]
-    given = [getattr(own, "shape", None) for own in logits]
+    logits = classifier.predict([replace(c, document=replace(c.document, relations=None)) for c in documents])
+    shapes = [(len(candidates.pairs), candidates.schema.width) for candidates in documents]
+    given = [getattr(table, "shape", None) for table in logits]
     require(given == shapes, f"predict gives the shapes {given}, and not each document's (pairs, outcomes): {shapes}")
-    require(all(np.isfinite(own).all() for own in logits), "some logits are not finite")
+    require(all(np.isfinite(table).all() for table in logits), "some logits are not finite")
     return logits
 
 

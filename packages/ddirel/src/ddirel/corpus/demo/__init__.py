@@ -24,5 +24,5 @@ def _document(id: str, label: str, marked: str) -> Document:
         type = "drug" if match[1] == "[" else "group"
         sides[match[2]].append(Mention(f"T{number}", ((start, start + len(match[3])),), type, match[3]))
     pairs = itertools.product(sides["<"], sides[">"])
-    relations = tuple(Relation(f"R{number}", label, *pair) for number, pair in enumerate(pairs, 1))
+    relations = tuple(Relation(f"R{number}", label, *pair, symmetric=True) for number, pair in enumerate(pairs, 1))
     return Document(id, text, (), tuple(itertools.chain(*sides.values())), relations, DEMONSTRATION)

@@ -27,9 +27,9 @@ class Decoys:
         words = {token.lstrip("Ġ▁").lower() for token in vocabulary}
         self._words = sorted(word for word in words - used if _WORD.fullmatch(word))
 
-    def planted(self, document: Document, rng: np.random.Generator) -> Document:
+    def plant(self, document: Document, rng: np.random.Generator) -> Document:
         """The document with some words and mentions swapped for decoys, and without its relations."""
-        mentions = document.mentions or ()
+        mentions = [mention for mention in document.mentions or () if not mention.implied]
         cover = np.zeros(len(document.text), dtype=np.int64)
         for mention in mentions:
             cover[mention.start : mention.end] += 1
@@ -38,7 +38,7 @@ class Decoys:
         words = [match.span() for match in _WORD.finditer(document.text)]
         drawn = [span for span in words if rng.random() < (_SHARE_OF_MENTIONS if span in whole else _SHARE)]
         swaps = {s: self._decoy(s in whole, rng) for s in drawn if cover[s[0] : s[1]].max() == (s in whole)}
-        return _swapped(document, swaps)
+        return _swap_words(document, swaps)
 
     def _decoy(self, for_mention: bool, rng: np.random.Generator) -> str:
         """An acronym, a real word, or a made-up one. The last could be a new name, so it never replaces a mention."""
@@ -51,21 +51,21 @@ class Decoys:
         return word.capitalize() if rng.random() < (0.75 if others else 0.3) else word
 
 
-def _swapped(document: Document, swaps: dict[Span, str]) -> Document:
+def _swap_words(document: Document, swaps: dict[Span, str]) -> Document:
     """`swaps` are in the order of the text. A mention that is swapped is gone."""
     starts, ends = [start for start, _ in swaps], [end for _, end in swaps]
     shifts = [0, *accumulate(len(word) - (end - start) for (start, end), word in swaps.items())]
 
-    def moved(offset: int) -> int:
+    def move(offset: int) -> int:
         return offset + shifts[bisect_right(ends, offset)]
 
     kept = (document.text[a:b] for a, b in zip([0, *ends], [*starts, None], strict=True))
     return Document(
         document.id,
         "".join(text + word for text, word in zip(kept, [*swaps.values(), ""], strict=True)),
-        tuple(replace(s, start=moved(s.start), end=moved(s.end)) for s in document.sentences),
+        tuple(replace(s, start=move(s.start), end=move(s.end)) for s in document.sentences),
         tuple(
-            replace(m, spans=tuple((moved(a), moved(b)) for a, b in m.spans))
+            replace(m, spans=tuple((move(a), move(b)) for a, b in m.spans))
             for m in document.mentions or ()
             if m.spans[0] not in swaps
         ),

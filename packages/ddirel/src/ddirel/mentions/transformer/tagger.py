@@ -1,28 +1,28 @@
 """Finds mentions with a small encoder that is told which words the ontology knows."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ddirel.data.document import Document, Mention
-from ddirel.mentions.document_rules import settled
+from ddirel.data.document import Document
+from ddirel.mentions.builtin import TransformerTaggerSettings
+from ddirel.mentions.document_rules import apply_document_rules
+from ddirel.mentions.protocol import TaggerTask
+from ddirel.mentions.scores import measures, mention_counts
+from ddirel.mentions.spans import TaggedSpan, encode_tags, with_mentions
 from ddirel.mentions.transformer.decoys import Decoys
-from ddirel.mentions.transformer.pieces import SHAPES, Found, Passage, make_passages, spans_of, tags_of
+from ddirel.mentions.transformer.pieces import SHAPES, Piece, make_passages
 from ddirel.nn.batching import by_length, pad
+from ddirel.nn.context import Context
 from ddirel.nn.encoder import Encoder, load_head, parameter_groups, save_network
 from ddirel.nn.hardware import make_ready, send
 from ddirel.nn.loop import optimise, schedule
-from ddirel.pairs.protocol import Context, Task
-from ddirel.pairs.scores import measures, mention_counts
 from ontoembed.core.arrays import Floats, Ints
 
-_LAYERS = 4
 _EPOCHS = 4
 _LONGEST = 128
 _TRAINING_TOKENS = 768
@@ -33,17 +33,32 @@ _IGNORED = -100
 _THRESHOLDS = (0.5, 0.625, 0.75)
 _TOLERANCE = 0.002
 
-Piece = tuple[Passage, slice, slice]
-"""A passage, the tokens that are read, and those that are tagged."""
-Batch = tuple[list[Piece], Floats, list[Ints]]
-"""Pieces, the features of the ontology's names, and the tags of the tokens that are read."""
+
+class TaggedPieces(NamedTuple):
+    """What one step learns from."""
+
+    pieces: list[Piece]
+    name_features: Floats
+    tags: list[Ints]  # of the tokens that each piece reads
 
 
 def _lengths(pieces: Sequence[Piece]) -> list[int]:
-    return [read.stop - read.start + 2 for _, read, _ in pieces]
+    return [piece.read.stop - piece.read.start + 2 for piece in pieces]
 
 
-class Tagger(nn.Module):
+def strictest_threshold(scores: Sequence[float]) -> float:
+    """The highest of the thresholds whose F1 is as good as the best.
+
+    Other text has more doubtful words than the held-out documents, so of equal thresholds the stricter is safer.
+    """
+    return max(threshold for threshold, f1 in zip(_THRESHOLDS, scores, strict=True) if f1 >= max(scores) - _TOLERANCE)
+
+
+class TransformerTagger(nn.Module):
+    """See `Tagger` for the methods."""
+
+    threshold: Tensor
+
     def __init__(self, encoder: Encoder, context: Context) -> None:
         super().__init__()
         self.encoder, self.context = encoder, context
@@ -53,108 +68,117 @@ class Tagger(nn.Module):
         nn.init.zeros_(self.shapes.weight)
         nn.init.zeros_(self.knowledge.weight)
         self.output = nn.Linear(encoder.width, 2 * len(context.schema.entity_types) + 1)
-        self.threshold: Tensor
         self.register_buffer("threshold", torch.tensor(_THRESHOLDS[0]))
 
     @classmethod
-    def fit(cls, task: Task, encoder: str, start: Self | None = None) -> Self:
-        """Learn the mentions of the task's documents, with the lower layers of `encoder`."""
+    def fit(cls, task: TaggerTask, settings: TransformerTaggerSettings, start: Self | None = None) -> Self:
         torch.manual_seed(task.seed)
-        tagger = cls(start.encoder.float() if start else Encoder(encoder, _LAYERS), task.context)
+        encoder = start.encoder.float() if start else Encoder(settings.encoder, settings.tagger_layers)
+        tagger = cls(encoder, task.context)
         if start:
             tagger.load_state_dict(start.state_dict())
-        documents, held_out = ([c.document for c in part] for part in (task.training, task.held_out))
         types = task.context.schema.entity_types
-        decoys = Decoys(tagger.encoder.tokenizer.pretrained.get_vocab(), documents)
-        epochs, budget = schedule(sum(_lengths(tagger._pieces(documents)[0])), _EPOCHS, _TRAINING_TOKENS)
+        decoys = Decoys(encoder.tokenizer.pretrained.get_vocab(), task.training)
+        tokens = sum(_lengths(tagger._pieces(task.training)[0]))
+        epochs, budget = schedule(tokens, _EPOCHS, _TRAINING_TOKENS, task.correcting)
 
-        def batches(rng: np.random.Generator) -> list[Batch]:
-            planted = [decoys.planted(document, rng) for document in documents]
-            pieces, table = tagger._pieces(planted)
-            tags = [tags_of(p, planted[p.document].mentions or (), types)[read] for p, read, _ in pieces]
-            groups = by_length(_lengths(pieces), budget, rng)
-            return [([pieces[index] for index in group], table, [tags[index] for index in group]) for group in groups]
+        def batches(rng: np.random.Generator) -> list[TaggedPieces]:
+            documents = [decoys.plant(document, rng) for document in task.training]
+            pieces, name_features = tagger._pieces(documents)
+            tags = [
+                encode_tags(passage.offsets, documents[passage.document].mentions or (), types)[read]
+                for passage, read, _ in pieces
+            ]
+            return [
+                TaggedPieces([pieces[index] for index in group], name_features, [tags[index] for index in group])
+                for group in by_length(_lengths(pieces), budget, rng)
+            ]
 
-        def backward(batch: Batch, _progress: float) -> float:
-            pieces, table, tags = batch
-            targets = tagger._framed(tags, _IGNORED)
-            value = nn.functional.cross_entropy(tagger(pieces, table).flatten(0, 1), targets.flatten())
-            torch.autograd.backward(value)
-            return value.item()
+        def backward(batch: TaggedPieces, _progress: float) -> float:
+            logits = tagger(batch.pieces, batch.name_features).flatten(0, 1)
+            loss = nn.functional.cross_entropy(logits, tagger._line_up(batch.tags, _IGNORED).flatten())
+            torch.autograd.backward(loss)
+            return loss.item()
 
         optimise(
             "Mentions",
             tagger,
-            parameter_groups(tagger, tagger.encoder, _RATE_TIMES_WIDTH / tagger.encoder.width),
+            parameter_groups(tagger, encoder, _RATE_TIMES_WIDTH / encoder.width),
             task,
-            epochs,
+            settings.tagger_epochs or epochs,
             batches,
             backward,
-            lambda: max(tagger._scores(held_out)),
+            lambda: max(tagger._f1_by_threshold(task.held_out)),
         )
-        # Unlike the held-out documents, other text is full of doubtful words. So be as strict as costs nothing here.
-        scores = tagger._scores(held_out)
-        tagger.threshold.fill_(_THRESHOLDS[np.flatnonzero(np.array(scores) >= max(scores) - _TOLERANCE)[-1]])
+        if not task.correcting:
+            tagger.threshold.fill_(strictest_threshold(tagger._f1_by_threshold(task.held_out)))
         return tagger
 
-    def _scores(self, documents: Sequence[Document]) -> list[float]:
-        """F1 at each of the thresholds."""
-        found = self._find(documents)
-        tagged = (map(partial(self._marked, threshold), documents, found) for threshold in _THRESHOLDS)
-        return [measures(map(mention_counts, documents, own))["f1"] for own in tagged]
+    def _f1_by_threshold(self, documents: Sequence[Document]) -> list[float]:
+        spans = self._find_spans(documents)
+        return [
+            measures(map(mention_counts, documents, self._keep_spans(documents, spans, threshold))).f1
+            for threshold in _THRESHOLDS
+        ]
 
     def _pieces(self, documents: Sequence[Document]) -> tuple[list[Piece], Floats]:
-        passages, table = make_passages(documents, self.encoder.tokenizer, self.context.knowledge)
+        passages, name_features = make_passages(documents, self.encoder.tokenizer, self.context.knowledge)
         size = min(_LONGEST, self.encoder.longest)
-        pieces = [(passage, *piece) for passage in passages for piece in passage.pieces(size)]
-        return pieces, np.column_stack([table, np.arange(len(table)) > 0])
+        is_name = np.arange(len(name_features)) > 0
+        pieces = [piece for passage in passages for piece in passage.pieces(size)]
+        return pieces, np.column_stack([name_features, is_name])
 
-    def _framed(self, rows: Sequence[Ints], fill: int) -> Tensor:
-        """Values for each token, lined up with the encoder's input."""
-        before, after = ([fill] * len(x) for x in (self.encoder.tokenizer.prefix, self.encoder.tokenizer.suffix))
+    def _line_up(self, rows: Sequence[Ints], fill: int) -> Tensor:
+        """Values for each token, in the places that the tokens have in the encoder's input."""
+        before, after = [fill] * len(self.encoder.tokenizer.prefix), [fill] * len(self.encoder.tokenizer.suffix)
         return send(pad([np.r_[before, row, after] for row in rows], fill), self.output.weight.device)
 
-    def forward(self, pieces: Sequence[Piece], table: Floats) -> Tensor:
+    def forward(self, pieces: Sequence[Piece], name_features: Floats) -> Tensor:
         """Logits (pieces, tokens, tags)."""
-        weight = self.output.weight
+        device, dtype = self.output.weight.device, self.output.weight.dtype
         wrapped = [self.encoder.tokenizer.wrap(passage.tokens[read]) for passage, read, _ in pieces]
-        tokens = send(pad(wrapped, -1), weight.device)
-        shapes = self._framed([passage.shapes[read] for passage, read, _ in pieces], 0)
-        names, matches = torch.unique(self._framed([p.matches[read] for p, read, _ in pieces], 0), return_inverse=True)
-        known = self.knowledge(send(table[names.cpu().numpy()], weight.device).to(weight.dtype))[matches]
+        tokens = send(pad(wrapped, -1), device)
+        shapes = self._line_up([passage.shapes[read] for passage, read, _ in pieces], 0)
+        matches = self._line_up([passage.matches[read] for passage, read, _ in pieces], 0)
+        names, name_of_token = torch.unique(matches, return_inverse=True)
+        known = self.knowledge(send(name_features[names.cpu().numpy()], device).to(dtype))[name_of_token]
         inputs = self.encoder.words(tokens.clamp(min=0)) + self.shapes(shapes) + known
         logits: Tensor = self.output(self.encoder(inputs, tokens >= 0))
         return logits.float()
 
     def tag(self, documents: Sequence[Document]) -> list[Document]:
-        """The documents, which have sentences, with the mentions that are found and no others."""
-        return list(map(partial(self._marked, float(self.threshold)), documents, self._find(documents)))
+        return self._keep_spans(documents, self._find_spans(documents), float(self.threshold))
 
-    def _marked(self, threshold: float, document: Document, found: Sequence[Found]) -> Document:
-        text, types = document.text, self.context.schema.entity_types
-        kept = settled(text, [own for own in found if own.confidence >= threshold])
-        mentions = (Mention(f"T{n}", ((a, b),), types[type], text[a:b]) for n, (a, b, type, _) in enumerate(kept, 1))
-        return replace(document, mentions=tuple(mentions), relations=None)
+    def _keep_spans(
+        self, documents: Sequence[Document], spans: Sequence[Sequence[TaggedSpan]], threshold: float
+    ) -> list[Document]:
+        tagged = []
+        for document, candidates in zip(documents, spans, strict=True):
+            kept = apply_document_rules(document.text, [span for span in candidates if span.confidence >= threshold])
+            tagged.append(with_mentions(document, kept, self.context.schema.entity_types))
+        return tagged
 
     @torch.inference_mode()
-    def _find(self, documents: Sequence[Document]) -> list[list[Found]]:
-        pieces, table = self._pieces(documents)
-        skip = len(self.encoder.tokenizer.prefix)
-        scores = {p: np.zeros((len(p.tokens), self.output.out_features), np.float32) for p, _, _ in pieces}
-        for batch in by_length(_lengths(pieces), _PREDICTION_TOKENS):
-            chosen = [pieces[index] for index in batch]
-            for (passage, read, own), row in zip(chosen, self(chosen, table).softmax(-1).cpu().numpy(), strict=True):
-                scores[passage][own] = row[skip + own.start - read.start : skip + own.stop - read.start]
-        found: list[list[Found]] = [[] for _ in documents]
-        for passage, probabilities in scores.items():
-            found[passage.document] += spans_of(passage, probabilities, documents[passage.document].text)
-        return found
+    def _find_spans(self, documents: Sequence[Document]) -> list[list[TaggedSpan]]:
+        pieces, name_features = self._pieces(documents)
+        tags = self.output.out_features
+        probabilities = {passage: np.zeros((len(passage.tokens), tags), np.float32) for passage, _, _ in pieces}
+        for indices in by_length(_lengths(pieces), _PREDICTION_TOKENS):
+            batch = [pieces[index] for index in indices]
+            rows = self(batch, name_features).softmax(-1).cpu().numpy()
+            for (passage, read, tagged), row in zip(batch, rows, strict=True):
+                shift = len(self.encoder.tokenizer.prefix) - read.start
+                probabilities[passage][tagged] = row[tagged.start + shift : tagged.stop + shift]
+        spans: list[list[TaggedSpan]] = [[] for _ in documents]
+        for passage, table in probabilities.items():
+            spans[passage.document] += passage.spans(table, documents[passage.document].text)
+        return spans
 
     def save(self, folder: Path) -> None:
         save_network(self, self.encoder, folder)
 
     @classmethod
-    def load(cls, folder: Path, context: Context) -> Self:
+    def load(cls, folder: Path, context: Context, settings: TransformerTaggerSettings) -> Self:
         tagger = cls(Encoder(str(folder / "encoder")), context)
         load_head(tagger, folder)
         make_ready(tagger, tagger.encoder, context.device, context.precision)

@@ -19,7 +19,8 @@ from ddirel.nn.loop import optimise, schedule
 from ddirel.pairs.calibration import held_out_f1
 from ddirel.pairs.candidates import Candidates
 from ddirel.pairs.protocol import Context, Task
-from ontoembed.core.arrays import Floats
+from ddirel.pairs.qualifiers import qualifier_targets
+from ontoembed.core.arrays import Floats, Ints
 
 _EPOCHS = 5
 _PREDICTION_TOKENS = 1024
@@ -54,15 +55,23 @@ class OnePass:
             step = -(-sum(len(window.tokens) for window in windows) // _SAMPLE_TOKENS)
             model.network.standardise(model.network.collate(windows[::step], knowledge))
         if task.context.schema.scope == "document":
-            units = [list(own) for _, own in itertools.groupby(windows, lambda window: window.document)]
+            units = [list(group) for _, group in itertools.groupby(windows, lambda window: window.document)]
         else:
             units = [[window] for window in windows]
-        lengths = [sum(len(window.tokens) for window in unit) for unit in units]
-        epochs, budget = schedule(sum(lengths), _EPOCHS, model._batch_tokens)
+        lengths = np.array([sum(len(window.tokens) for window in unit) for unit in units])
+        epochs, budget = schedule(int(lengths.sum()), _EPOCHS, model._batch_tokens, task.correcting)
+        qualifiers = [qualifier_targets(candidates) for candidates in task.training]
+        unrelated = [index for index, unit in enumerate(units) if _is_unrelated(unit, task.training, qualifiers)]
+        skipped_count = 0 if task.correcting else round((1 - settings.unrelated_share) * len(unrelated))
 
         def batches(rng: np.random.Generator) -> list[list[Example]]:
-            examples = [sample(unit, task.training[unit[0].document], rng) for unit in units]
-            return [[examples[index] for index in batch] for batch in by_length(lengths, budget, rng)]
+            skipped = rng.choice(unrelated, skipped_count, replace=False) if skipped_count else []
+            drawn = np.setdiff1d(np.arange(len(units)), skipped)
+            examples = []
+            for unit in (units[index] for index in drawn):
+                document = unit[0].document
+                examples.append(sample(unit, task.training[document], qualifiers[document], rng))
+            return [[examples[index] for index in batch] for batch in by_length(lengths[drawn].tolist(), budget, rng)]
 
         optimise(
             "Relations",
@@ -89,13 +98,14 @@ class OnePass:
         scale = _TOKENS_PER_UNIT_OF_LOSS / self._batch_tokens / (2 if adversarial else 1)
         inputs = self.network.embed(batch)
         inputs.retain_grad()
-        value = loss(self.network(batch, inputs), examples) * scale
+        value = loss(self.network(batch, inputs), examples, self.context.schema) * scale
         torch.autograd.backward(value)
         if adversarial and inputs.grad is not None:
-            # Learn the same lesson once more, with each window's embeddings pushed the way that hurts most.
+            # The fast gradient method: learn again, with each window's embeddings moved along the loss's gradient.
             direction = torch.nn.functional.normalize(inputs.grad.float().flatten(1), dim=1).view_as(inputs)
             push = (adversarial * self.network.encoder.word_norm * direction).to(inputs.dtype)
-            torch.autograd.backward(loss(self.network(batch, self.network.embed(batch) + push), examples) * scale)
+            logits = self.network(batch, self.network.embed(batch) + push)
+            torch.autograd.backward(loss(logits, examples, self.context.schema) * scale)
         return value.item() * (2 if adversarial else 1)
 
     @torch.inference_mode()
@@ -103,22 +113,25 @@ class OnePass:
         windows, knowledge = self._windows(documents), self._knowledge(documents)
         # In bf16 a score depends slightly on its batch; so sorted, it does not depend on the order of the documents.
         windows.sort(key=lambda window: window.tokens.tobytes())
-        logits = [np.zeros((len(c.pairs), len(self.context.schema.outcomes)), np.float32) for c in documents]
+        logits = [np.zeros((len(candidates.pairs), self.context.schema.width), np.float32) for candidates in documents]
         for indices in by_length([len(window.tokens) for window in windows], _PREDICTION_TOKENS):
             chosen = [windows[index] for index in indices]
             batch = self.network.collate(chosen, knowledge)
             scores = self.network(batch, self.network.embed(batch)).cpu().numpy()
-            for window, own in zip(chosen, np.split(scores, np.cumsum([len(w.rows) for w in chosen])), strict=False):
-                logits[window.document][window.rows] = own
+            ends = np.cumsum([len(window.rows) for window in chosen])
+            for window, end in zip(chosen, ends, strict=True):
+                logits[window.document][window.rows] = scores[end - len(window.rows) : end]
         return logits
 
     def _windows(self, documents: Sequence[Candidates]) -> list[Window]:
         names, encoder = self.settings.names, self.network.encoder
         hide = names == "hide" or (names == "auto" and self.context.schema.scope != "window")
-        return make_windows(documents, encoder.tokenizer, min(self.settings.window, encoder.longest), hide)
+        size = min(self.settings.window, encoder.longest)
+        return make_windows(documents, encoder.tokenizer, size, hide, self.settings.statistics == "hide")
 
     def _knowledge(self, documents: Sequence[Candidates]) -> list[Floats]:
-        return self.context.knowledge.features([candidates.mentions for candidates in documents])
+        mentions = [candidates.mentions if len(candidates.pairs) else () for candidates in documents]
+        return self.context.knowledge.features(mentions)
 
     def save(self, folder: Path) -> None:
         save_network(self.network, self.network.encoder, folder)
@@ -129,3 +142,10 @@ class OnePass:
         load_head(model.network, folder)
         make_ready(model.network, model.network.encoder, context.device, context.precision)
         return model
+
+
+def _is_unrelated(unit: Sequence[Window], documents: Sequence[Candidates], qualifiers: Sequence[Ints]) -> bool:
+    """Whether the windows, which are of one document, neither state a relation nor deny one."""
+    candidates = documents[unit[0].document]
+    decisions = candidates.groups[np.concatenate([window.rows for window in unit])]
+    return not candidates.targets[decisions].any() and not (qualifiers[unit[0].document][decisions] > 0).any()

@@ -13,18 +13,31 @@ from ontoembed.core.arrays import Ints
 _STEPS = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128])
 VALUES = len(_STEPS) + 1
 """Every feature but a mention's type is a whole number below this."""
+_NO_SUBJECT, _OTHER, _NAMES_SUBJECT, _CLASS_OF_SUBJECT, _IMPLIES_SUBJECT = range(SUBJECT_ROLES := 5)
 
 
 def pair_feature_count(schema: Schema) -> int:
     """The columns of `pair_features` and, for relations between concepts, those of `entity_features`."""
-    return 12 + 14 * (schema.scope == "document")
+    mentions = [Mention(name, ((0, 0),), "", name) for name in "ab"]
+    pairs, zeros = np.array([[0, 1]]), np.zeros(2, dtype=np.int64)
+    count: int = pair_features(mentions, pairs, zeros, zeros, zeros).shape[1]
+    if schema.scope == "document":
+        count += entity_features(mentions, pairs, zeros[:1], zeros).shape[1]
+    return count
 
 
-def mention_features(mentions: Sequence[Mention], schema: Schema) -> Ints:
-    """Each mention's type, and whether the passage names the same thing before and after it."""
+def mention_features(mentions: Sequence[Mention], schema: Schema, has_subject: bool) -> Ints:
+    """Each mention's type, whether the passage names the same thing before and after it, and its subject role."""
     before, after = _repeats(_referents(mentions))
     types = [schema.entity_types.index(mention.type) for mention in mentions]
-    return np.stack([types, (before >= 0) + 2 * (after < len(mentions))], axis=1)
+    roles = [_subject_role(mention) if has_subject else _NO_SUBJECT for mention in mentions]
+    return np.stack([types, (before >= 0) + 2 * (after < len(mentions)), roles], axis=1)
+
+
+def _subject_role(mention: Mention) -> int:
+    if mention.start == mention.end:
+        return _IMPLIES_SUBJECT
+    return {"same": _NAMES_SUBJECT, "class": _CLASS_OF_SUBJECT, None: _OTHER}[mention.to_subject]
 
 
 def pair_features(mentions: Sequence[Mention], pairs: Ints, positions: Ints, content: Ints, sentences: Ints) -> Ints:
@@ -70,8 +83,9 @@ def entity_features(mentions: Sequence[Mention], pairs: Ints, groups: Ints, sent
     types = np.array([mentions[first].type for first in firsts])
     rivals, commoner = np.zeros_like(times), np.zeros_like(times)
     for name in np.unique(types):
-        own = types == name
-        rivals[own], commoner[own] = own.sum(), np.searchsorted(np.sort(-times[own]), -times[own])
+        of_type = types == name
+        rivals[of_type] = of_type.sum()
+        commoner[of_type] = np.searchsorted(np.sort(-times[of_type]), -times[of_type])
     apart = np.abs(sentences[pairs[:, 0]] - sentences[pairs[:, 1]])
     closest = np.full(groups.max() + 1, apart.max())
     np.minimum.at(closest, groups, apart)

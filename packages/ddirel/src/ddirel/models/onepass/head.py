@@ -12,7 +12,7 @@ from ddirel.nn.hardware import send
 from ontoembed.core.arrays import Ints
 
 _WIDTH = 192
-_READINGS = 2
+_ATTENTION_LAYERS = 2
 _HEADS = 8
 _OFFSETS = (-16, -8, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 17)
 """Where the buckets of a token's distance from a mention start."""
@@ -21,7 +21,7 @@ _GAIN = 20.0
 _MASKED = -1e4
 
 
-class Pairs(NamedTuple):
+class PairBatch(NamedTuple):
     """Pairs that are scored together. All that sets a shape is a plain number, so that nothing waits for a GPU."""
 
     windows: slice  # those of the batch that the pairs lie in
@@ -43,8 +43,11 @@ class Pairs(NamedTuple):
         return cls(slice(window[0], window[-1] + 1), int(slot.max()) + 1, int((right - left).max()) + 1, *tensors)
 
 
-class Reading(nn.Module):
-    """One look at the text by each pair: attention that knows where the pair's two mentions are."""
+class CrossAttention(nn.Module):
+    """Each pair attends to its window, with a bias by each token's distance from the pair's two mentions.
+
+    `think` is the feed-forward block. Saved models fix the names of the attributes.
+    """
 
     def __init__(self, hidden: int, dropout: float) -> None:
         super().__init__()
@@ -59,17 +62,14 @@ class Reading(nn.Module):
         after, near = 1.5 * bucket.sign(), -0.6 * bucket.abs()
         # At the start three heads look between the mentions, one before, one after, and one around each.
         bias = torch.zeros(2, _HEADS, len(bucket))
-        bias[0, :3], bias[1, :3], bias[0, 3], bias[1, 4], bias[0, 5], bias[1, 6] = (
-            after,
-            -after,
-            -after,
-            after,
-            near,
-            near,
-        )
+        from_left, from_right = bias
+        from_left[:3], from_right[:3] = after, -after
+        from_left[3] = -after
+        from_right[4] = after
+        from_left[5] = from_right[6] = near
         self.bias = nn.Parameter(bias / _GAIN)
 
-    def forward(self, state: Tensor, text: Tensor, padding: Tensor, buckets: Tensor, pairs: Pairs) -> Tensor:
+    def forward(self, state: Tensor, text: Tensor, padding: Tensor, buckets: Tensor, pairs: PairBatch) -> Tensor:
         windows, length, _ = text.shape
         keys, values = self.memory(text).view(windows, length, 2, _HEADS, -1).permute(2, 0, 3, 1, 4)
         query = self.query(state).view(len(state), _HEADS, -1)
@@ -97,17 +97,17 @@ class Reading(nn.Module):
 class PairHead(nn.Module):
     """A pair starts from its two markers, its features and the text between them, and then reads the window."""
 
-    def __init__(self, hidden: int, features: int, outcomes: int, dropout: float) -> None:
+    def __init__(self, hidden: int, features: int, columns: int, dropout: float) -> None:
         super().__init__()
         self.first, self.second = nn.Linear(hidden, 2 * _WIDTH), nn.Linear(hidden, 2 * _WIDTH)
         self.features = nn.EmbeddingBag(features * VALUES, _WIDTH, mode="sum")
         nn.init.normal_(self.features.weight, std=0.02)
         self.between, self.pooled = nn.Linear(hidden, _WIDTH), nn.Linear(_WIDTH, _WIDTH)
-        self.readings = nn.ModuleList(Reading(hidden, dropout) for _ in range(_READINGS))
-        self.output = nn.Sequential(nn.LayerNorm(_WIDTH), Dropout(dropout), nn.Linear(_WIDTH, outcomes))
+        self.readings = nn.ModuleList(CrossAttention(hidden, dropout) for _ in range(_ATTENTION_LAYERS))
+        self.output = nn.Sequential(nn.LayerNorm(_WIDTH), Dropout(dropout), nn.Linear(_WIDTH, columns))
 
-    def forward(self, text: Tensor, mask: Tensor, mentions: Tensor, pairs: Pairs) -> Tensor:
-        """Logits (pairs, outcomes). `text` is (windows, tokens, hidden), and `mentions` has a row for each marker."""
+    def forward(self, text: Tensor, mask: Tensor, mentions: Tensor, pairs: PairBatch) -> Tensor:
+        """Logits (pairs, columns). `text` is (windows, tokens, hidden), and `mentions` has a row for each marker."""
         text, mask, features, length = text[pairs.windows], mask[pairs.windows], pairs.features, text.shape[1]
         a, gate_a = self.first(mentions).index_select(0, pairs.markers[:, 0]).chunk(2, -1)
         b, gate_b = self.second(mentions).index_select(0, pairs.markers[:, 1]).chunk(2, -1)
@@ -117,14 +117,17 @@ class PairHead(nn.Module):
         state = a + b + gate_a * gate_b + 3 * described + self.pooled(between)
         padding = (~mask).to(text.dtype) * _MASKED
         buckets = send(np.searchsorted(_OFFSETS, np.arange(1 - length, length), side="right"), text.device)
-        for reading in self.readings:
-            state = reading(state, text, padding, buckets, pairs)
+        for attention in self.readings:
+            state = attention(state, text, padding, buckets, pairs)
         logits: Tensor = self.output(state)
         return logits.float()
 
 
 def range_max(rows: Tensor, first: Tensor, last: Tensor, longest: int) -> Tensor:
-    """The maximum over each inclusive range of rows, from two overlapping runs whose length is a power of two."""
+    """The maximum over each inclusive range of rows, by a sparse table.
+
+    Level k holds the maxima of all runs of 2**k rows, and two overlapping runs of one level cover any range.
+    """
     level = torch.frexp((last - first + 1).float()).exponent.long() - 1
     runs = [rows]
     for step in range(longest.bit_length() - 1):

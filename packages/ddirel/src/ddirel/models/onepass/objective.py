@@ -4,18 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 from torch import Tensor
+from torch.nn import functional
 
+from ddirel.data.schema import Schema
 from ddirel.models.onepass.windows import Window
 from ddirel.nn.hardware import send
 from ddirel.pairs.candidates import Candidates
+from ddirel.pairs.qualifiers import UNKNOWN
 from ontoembed.core.arrays import Floats, Ints
 
 # Limits on one example, which bound the memory of a step whatever the document.
 _DECISIONS_OF_A_KIND = 48
 _PAIRS_OF_A_WINDOW = 768
 _WINDOWS = 12
+_QUALIFIER_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,11 @@ class Example:
     windows: list[Window]
     groups: Ints  # for each pair of the windows, its decision
     targets: Ints
+    qualifiers: Ints  # (decisions, qualifiers) their targets
     weights: Floats
 
 
-def sample(windows: Sequence[Window], candidates: Candidates, rng: np.random.Generator) -> Example:
+def sample(windows: Sequence[Window], candidates: Candidates, qualifiers: Ints, rng: np.random.Generator) -> Example:
     """An example of bounded size. Its weights make up for the decisions that were left out."""
     windows = [windows[index] for index in rng.permutation(len(windows))[:_WINDOWS]]
     decisions = np.unique(np.concatenate([candidates.groups[window.rows] for window in windows]))
@@ -40,19 +44,30 @@ def sample(windows: Sequence[Window], candidates: Candidates, rng: np.random.Gen
         chosen[rng.permutation(kind)[:_DECISIONS_OF_A_KIND]] = True
         weights[kind] *= max(len(kind) / _DECISIONS_OF_A_KIND, 1)
     kept = []
-    for w in windows:
-        if len(own := rng.permutation(np.flatnonzero(chosen[candidates.groups[w.rows]]))[:_PAIRS_OF_A_WINDOW]):
-            kept.append(replace(w, rows=w.rows[own], pairs=w.pairs[own], pair_features=w.pair_features[own]))
+    for window in windows:
+        drawn = rng.permutation(np.flatnonzero(chosen[candidates.groups[window.rows]]))[:_PAIRS_OF_A_WINDOW]
+        if len(drawn):
+            rows, pairs, features = window.rows[drawn], window.pairs[drawn], window.pair_features[drawn]
+            kept.append(replace(window, rows=rows, pairs=pairs, pair_features=features))
     used, groups = np.unique(np.concatenate([candidates.groups[window.rows] for window in kept]), return_inverse=True)
-    return Example(kept, groups, candidates.targets[used], weights[used])
+    return Example(kept, groups, candidates.targets[used], qualifiers[used], weights[used])
 
 
-def loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
+def loss(logits: Tensor, examples: Sequence[Example], schema: Schema) -> Tensor:
     """The weighted sum of cross-entropies, with pairs pooled into decisions as `Candidates.pool` does."""
+
+    def joined(arrays: Sequence[Ints] | Sequence[Floats]) -> Tensor:
+        return send(np.concatenate(arrays), logits.device)
+
     firsts = np.cumsum([0, *(len(example.targets) for example in examples)])
-    parts = [(x.groups + first, x.targets, x.weights) for x, first in zip(examples, firsts, strict=False)]
-    groups, targets, weights = (send(np.concatenate(x), logits.device) for x in zip(*parts, strict=True))
-    odds = (logits[:, 1:] - logits[:, :1]).double().clamp(-300, 300).exp()
+    groups = joined([example.groups + first for example, first in zip(examples, firsts, strict=False)])
+    targets = joined([example.targets for example in examples])
+    weights = joined([example.weights for example in examples])
+    odds = (logits[:, 1 : len(schema.outcomes)] - logits[:, :1]).double().clamp(-300, 300).exp()
     pooled = odds.new_zeros(len(targets), odds.shape[1]).index_add(0, groups, odds).log()
-    entropies = torch.nn.functional.cross_entropy(torch.nn.functional.pad(pooled, (1, 0)), targets, reduction="none")
-    return (entropies * weights).sum()
+    total = (functional.cross_entropy(functional.pad(pooled, (1, 0)), targets, reduction="none") * weights).sum()
+    qualifiers = joined([example.qualifiers for example in examples])[groups]
+    for columns, classes in zip(schema.qualifier_columns.values(), qualifiers.T, strict=True):
+        entropies = functional.cross_entropy(logits[:, columns], classes, ignore_index=UNKNOWN, reduction="none")
+        total = total + _QUALIFIER_WEIGHT * (entropies * weights[groups]).sum()
+    return total

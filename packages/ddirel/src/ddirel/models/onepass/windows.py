@@ -1,16 +1,23 @@
 """Candidates as the encoder sees them: windows of tokens, with one marker token per mention."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Encoding
 
+from ddirel.data.document import Span
 from ddirel.data.sentences import sentence_numbers
 from ddirel.models.onepass.features import entity_features, mention_features, pair_features
 from ddirel.nn.encoder import Tokenizer
 from ddirel.pairs.candidates import Candidates
 from ontoembed.core.arrays import Ints
+
+# Brackets, with at most one level of brackets inside.
+_BRACKETS = re.compile(r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]{0,100}[)\]]){1,300}[)\]]")
+_LETTERS_PER_DIGIT = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,18 +34,29 @@ class Window:
     pair_features: Ints  # [pairs, features]
 
 
-def make_windows(documents: Sequence[Candidates], tokenizer: Tokenizer, size: int, hide_names: bool) -> list[Window]:
+class Passage(NamedTuple):
+    """A stretch of text that holds pairs."""
+
+    document: int
+    text: str
+    members: range  # of the document's mentions
+    spans: list[list[Span]]  # of each member, in `text`
+    rows: Ints  # of the document's candidate pairs
+
+
+def make_windows(
+    documents: Sequence[Candidates], tokenizer: Tokenizer, size: int, hide_names: bool, hide_statistics: bool = False
+) -> list[Window]:
     """Give every candidate pair exactly one window, of at most `size` tokens of text."""
-    passages = [(n, *passage) for n, c in enumerate(documents) for passage in _passages(c)]
-    encodings = tokenizer.encode([documents[n].document.text[a:b] for n, a, b, _, _ in passages])
+    passages = [passage for number, candidates in enumerate(documents) for passage in _passages(number, candidates)]
+    texts = [_blank_statistics(passage) if hide_statistics else passage.text for passage in passages]
     windows = []
-    for (number, start, _, members, rows), encoding in zip(passages, encodings, strict=True):
+    for (number, _, members, spans, rows), encoding in zip(passages, tokenizer.encode(texts), strict=True):
         candidates = documents[number]
         mentions = candidates.mentions[members.start : members.stop]
-        spans = [[(a - start, b - start) for a, b in mention.spans] for mention in mentions]
         tokens, markers = _mark(encoding, spans, hide_names, tokenizer.marker)
         pairs = candidates.pairs[rows] - members.start
-        of_markers = mention_features(mentions, candidates.schema)
+        of_markers = mention_features(mentions, candidates.schema, bool(candidates.document.subject))
         content = np.cumsum(tokenizer.is_content[tokens].astype(np.int64))
         sentences = sentence_numbers(candidates.document, mentions)
         of_pairs = pair_features(mentions, pairs, markers, content[markers], sentences)
@@ -61,24 +79,39 @@ def make_windows(documents: Sequence[Candidates], tokenizer: Tokenizer, size: in
     return windows
 
 
-def _passages(candidates: Candidates) -> Iterator[tuple[int, int, range, Ints]]:
-    """The stretches of text that hold pairs: start, end, their mentions and their rows."""
+def _passages(number: int, candidates: Candidates) -> Iterator[Passage]:
     document, mentions = candidates.document, candidates.mentions
+
+    def passage(start: int, end: int, members: range, rows: Ints) -> Passage:
+        spans = [[(a - start, b - start) for a, b in mentions[member].spans] for member in members]
+        return Passage(number, document.text[start:end], members, spans, rows)
+
     if not len(candidates.pairs):
         return
     if candidates.schema.scope != "sentence":
-        yield 0, len(document.text), range(len(mentions)), np.arange(len(candidates.pairs))
+        yield passage(0, len(document.text), range(len(mentions)), np.arange(len(candidates.pairs)))
         return
     of_mention = sentence_numbers(document, mentions)
     of_pair = of_mention[candidates.pairs[:, 0]]
-    for number in np.unique(of_pair).tolist():
-        sentence = document.sentences[number]
-        members = range(*np.searchsorted(of_mention, [number, number + 1]))
-        rows = np.arange(*np.searchsorted(of_pair, [number, number + 1]))
-        yield sentence.start, sentence.end, members, rows
+    for index in np.unique(of_pair).tolist():
+        sentence = document.sentences[index]
+        members = range(*np.searchsorted(of_mention, [index, index + 1]))
+        rows = np.arange(*np.searchsorted(of_pair, [index, index + 1]))
+        yield passage(sentence.start, sentence.end, members, rows)
 
 
-def _mark(encoding: Encoding, spans: list[list[tuple[int, int]]], hide_names: bool, marker: int) -> tuple[Ints, Ints]:
+def _blank_statistics(passage: Passage) -> str:
+    """The text with spaces in place of brackets such as "(2.7 vs 9.1 h; P < .01)", unless a mention is in them."""
+
+    def blank(brackets: re.Match[str]) -> str:
+        digits, letters = sum(map(str.isdigit, brackets[0])), sum(map(str.isalpha, brackets[0]))
+        holds_mention = any(a < brackets.end() and brackets.start() < b for spans in passage.spans for a, b in spans)
+        return brackets[0] if holds_mention or letters >= _LETTERS_PER_DIGIT * digits else " " * len(brackets[0])
+
+    return _BRACKETS.sub(blank, passage.text)
+
+
+def _mark(encoding: Encoding, spans: list[list[Span]], hide_names: bool, marker: int) -> tuple[Ints, Ints]:
     """Put a marker before each mention, or in its place. Returns the tokens and the markers."""
     tokens = np.array(encoding.ids, dtype=np.int64)
     starts, ends = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2).T

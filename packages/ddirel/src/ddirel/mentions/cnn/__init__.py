@@ -1,0 +1,1 @@
+"""The tagger that needs no pretrained model: a small convolutional network over words."""

@@ -1,0 +1,156 @@
+"""Trains, runs and stores the convolutional tagger."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load, save
+from torch import nn
+
+from ddirel.data.document import Document
+from ddirel.mentions.builtin import ConvolutionalTaggerSettings
+from ddirel.mentions.cnn.features import MARGIN, NO_NAME, WordStream, knowledge_width, make_stream
+from ddirel.mentions.cnn.network import WordNetwork, WordRows
+from ddirel.mentions.document_rules import apply_document_rules
+from ddirel.mentions.protocol import TaggerTask
+from ddirel.mentions.scores import measures, mention_counts
+from ddirel.mentions.spans import decode_spans, encode_tags, rather_begins, with_mentions
+from ddirel.nn.context import Context
+from ddirel.nn.hardware import placement, send
+from ddirel.nn.loop import optimise, schedule
+from ontoembed import InputError
+from ontoembed.core.arrays import Floats, Ints
+
+_FILE = "network.safetensors"
+_EPOCHS = 6
+_LEARNING_RATE = 6e-3
+_TAGGED_IN_A_ROW = 112
+_TRAINING_WORDS = 2400
+_PREDICTION_ROWS = 32
+_IGNORED = -100
+# In training, the network must at times do without a word, a prefix or suffix, or the ontology, as it must for a
+# new name. A word is dropped with the probability _WORD_DROPOUT / (_WORD_DROPOUT + its count), or as any feature.
+_WORD_DROPOUT = 2.0
+_FEATURE_DROPOUT = 0.1
+_NAME_DROPOUT = 0.15
+
+
+class ConvolutionalTagger:
+    """See `Tagger` for the methods. It always computes in fp32."""
+
+    def __init__(self, features: torch.Tensor, context: Context) -> None:
+        self.context = replace(context, precision="fp32")
+        tags = 2 * len(context.schema.entity_types) + 1
+        self.network = WordNetwork(features, knowledge_width(context.knowledge), tags)
+
+    @classmethod
+    def fit(cls, task: TaggerTask, settings: ConvolutionalTaggerSettings, start: Self | None = None) -> Self:
+        torch.manual_seed(task.seed)
+        stream = make_stream(task.training, task.context.knowledge)
+        tagger = cls(torch.from_numpy(stream.common_features()), task.context)
+        if start:
+            tagger._take_over(start.network)
+        tags = np.full(len(stream.words), _IGNORED)
+        for document, place, offsets in zip(task.training, stream.places, stream.offsets, strict=True):
+            tags[place] = encode_tags(offsets, document.mentions or (), task.context.schema.entity_types)
+        word_counts = np.bincount(stream.words)
+        epochs, budget = schedule(len(tags), _EPOCHS, _TRAINING_WORDS, task.correcting)
+        held_out = make_stream(task.held_out, task.context.knowledge)
+
+        def batches(rng: np.random.Generator) -> list[Ints]:
+            positions = _row_positions(len(tags), shift=int(rng.integers(_TAGGED_IN_A_ROW)))
+            return np.array_split(rng.permutation(positions), min(-(-len(tags) // budget), len(positions)))
+
+        def backward(positions: Ints, _progress: float) -> float:
+            logits = tagger.network(tagger._rows(stream, positions, word_counts))[:, MARGIN:-MARGIN]
+            targets = send(tags[positions[:, MARGIN:-MARGIN]], logits.device)
+            total = nn.functional.cross_entropy(logits.flatten(0, 1), targets.flatten(), reduction="sum")
+            loss = total / targets.numel()
+            torch.autograd.backward(loss)
+            return loss.item()
+
+        optimise(
+            "Mentions",
+            tagger.network,
+            {_LEARNING_RATE: list(tagger.network.parameters())},
+            replace(task, context=tagger.context),
+            settings.tagger_epochs or epochs,
+            batches,
+            backward,
+            lambda: measures(map(mention_counts, task.held_out, tagger._tag(task.held_out, held_out))).f1,
+        )
+        return tagger
+
+    def _take_over(self, earlier: WordNetwork) -> None:
+        """Start from an earlier network, with empty embeddings for the features that it lacks."""
+        state = {name: tensor.cpu() for name, tensor in earlier.state_dict().items()}
+        features = torch.cat([state["features"], self.network.features]).unique()
+        embeddings = torch.zeros(len(features) + 1, state["spelling.weight"].shape[1])
+        embeddings[torch.searchsorted(features, state["features"]) + 1] = state["spelling.weight"][1:]
+        self.network = type(self)(features, self.context).network
+        self.network.load_state_dict(state | {"features": features, "spelling.weight": embeddings})
+
+    def _rows(self, stream: WordStream, positions: Ints, word_counts: Ints | None = None) -> WordRows:
+        """The words at these positions of the stream. With `word_counts`, which training gives, some are hidden."""
+        distinct_words, words = np.unique(stream.words[positions], return_inverse=True)
+        distinct_concepts, concepts = np.unique(stream.concepts[positions], return_inverse=True)
+        spellings, vectors = stream.spellings[distinct_words], stream.vectors[distinct_concepts]
+        name_places = stream.name_places[positions]
+        if word_counts is not None:
+            dropped = torch.rand(spellings.shape).numpy() < _FEATURE_DROPOUT
+            rarity = _WORD_DROPOUT / (_WORD_DROPOUT + word_counts[distinct_words])
+            dropped[:, 0] |= torch.rand(len(spellings)).numpy() < rarity
+            spellings[dropped] = -1
+            forgotten = torch.rand(len(vectors)).numpy() < _NAME_DROPOUT
+            vectors[forgotten] = 0
+            name_places[forgotten[concepts]] = NO_NAME
+        arrays = (words, spellings, concepts, vectors, name_places)
+        return WordRows(*(send(array, self.network.features.device) for array in arrays))
+
+    def tag(self, documents: Sequence[Document]) -> list[Document]:
+        return self._tag(documents, make_stream(documents, self.context.knowledge))
+
+    def _tag(self, documents: Sequence[Document], stream: WordStream) -> list[Document]:
+        probabilities = self._probabilities(stream)
+        begins, tagged = rather_begins(probabilities), []
+        for document, place, offsets in zip(documents, stream.places, stream.offsets, strict=True):
+            sentence_starts = offsets[:, 0].searchsorted([sentence.start for sentence in document.sentences])
+            begins[place.start + sentence_starts] = True
+            spans = list(decode_spans(document.text, offsets, probabilities[place], begins[place]))
+            kept = apply_document_rules(document.text, spans)
+            tagged.append(with_mentions(document, kept, self.context.schema.entity_types))
+        return tagged
+
+    @torch.inference_mode()
+    def _probabilities(self, stream: WordStream) -> Floats:
+        """Of each tag, for each word of the stream."""
+        positions, parts = _row_positions(len(stream.words)), []
+        for first in range(0, len(positions), _PREDICTION_ROWS):
+            logits = self.network(self._rows(stream, positions[first : first + _PREDICTION_ROWS]))
+            parts.append(logits[:, MARGIN:-MARGIN].softmax(-1).flatten(0, 1).cpu().numpy())
+        return np.concatenate(parts)
+
+    def save(self, folder: Path) -> None:
+        (folder / _FILE).write_bytes(save(self.network.state_dict()))
+
+    @classmethod
+    def load(cls, folder: Path, context: Context, settings: ConvolutionalTaggerSettings) -> Self:
+        try:
+            state = load((folder / _FILE).read_bytes())
+            tagger = cls(state["features"], context)
+            tagger.network.load_state_dict(state)
+        except (OSError, KeyError, RuntimeError, SafetensorError) as error:
+            raise InputError(f"{folder} is damaged ({str(error)[:200]}). Copy the model again, or retrain.") from error
+        device, _ = placement(context.device, context.precision)
+        tagger.network.to(device).eval()
+        return tagger
+
+
+def _row_positions(length: int, shift: int = 0) -> Ints:
+    """Cut a stream into rows that overlap by their margins. Beyond the stream's ends, its blanks are repeated."""
+    starts = np.arange(-shift, length, _TAGGED_IN_A_ROW)
+    return np.add.outer(starts, np.arange(-MARGIN, _TAGGED_IN_A_ROW + MARGIN)).clip(0, length - 1)
