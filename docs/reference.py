@@ -110,10 +110,17 @@ def docstring_lines(member: Any) -> Iterator[str]:
             yield f"\n**{section.title}:**\n\n```text\n{section.value.description}\n```"
 
 
+def is_plumbing(member: Any) -> bool:
+    return bool(member.docstring and ":meta private:" in member.docstring.value)
+
+
 def member_lines(name: str, member: Any, heading: str = "###") -> Iterator[str]:
-    yield f"\n{heading} {name}\n\n```py\n{signature(name.rpartition('.')[2], member)}\n```"
+    constructor = member.members.get("__init__")
+    yield f"\n{heading} {name}"
+    if not (constructor and is_plumbing(constructor)):
+        yield f"\n```py\n{signature(name.rpartition('.')[2], member)}\n```"
     yield from docstring_lines(member)
-    public = {n: x for n, x in member.members.items() if n[0] != "_"} if member.is_class else {}
+    public = {n: x for n, x in member.members.items() if n[0] != "_" and not is_plumbing(x)}
     attributes = {n: x for n, x in public.items() if x.is_attribute}
     if rows := [
         f"| `{cell(signature(n, x))}` | {cell(x.docstring.value)} |" for n, x in attributes.items() if x.docstring
@@ -121,8 +128,8 @@ def member_lines(name: str, member: Any, heading: str = "###") -> Iterator[str]:
         yield from ("\n| Member | Is |", "| --- | --- |", *rows)
     if plain := [n for n, x in attributes.items() if not x.docstring and "property" in x.labels]:
         yield f"\nIt also has {', '.join(f'`{n}`' for n in plain)}."
-    if member.is_class and "__init__" in member.members:
-        yield from docstring_lines(member["__init__"])
+    if constructor and not is_plumbing(constructor):
+        yield from docstring_lines(constructor)
     for method_name, method in public.items():
         if method.is_function and method.docstring:
             yield from member_lines(f"{name.rpartition('.')[2]}.{method_name}", method, "####")

@@ -9,6 +9,7 @@ from .data.document import Relation as Relation
 from .data.document import Section as Section
 from .data.document import Sentence as Sentence
 from .data.schema import Schema as Schema
+from .data.unused import Unused as Unused
 from .experiments.experiment import experiment as experiment
 from .hooks import Format as Format
 from .hooks import KnowledgeSource as KnowledgeSource

@@ -10,8 +10,8 @@ from .embedding.importing import import_vectors as import_vectors
 from .embedding.index import SearchIndex as SearchIndex
 from .embedding.model import Embedding as Embedding
 from .embedding.model import Neighbour as Neighbour
-from .embedding.model import NewConcept as NewConcept
 from .embedding.model import load as load
+from .embedding.new_concepts import NewConcept as NewConcept
 from .entities.comparing import compare as compare
 from .entities.explanation import Objection as Objection
 from .entities.explanation import TermMatch as TermMatch
@@ -39,6 +39,14 @@ from .matching.english.abbreviations import find_abbreviations as find_abbreviat
 from .matching.finding import Match as Match
 from .matching.linking import Candidate as Candidate
 from .matching.matcher import Matcher as Matcher
+from .methods.builtin import AutoencoderSettings as AutoencoderSettings
+from .methods.builtin import CivSettings as CivSettings
+from .methods.builtin import CorpusSettings as CorpusSettings
+from .methods.builtin import OlivSettings as OlivSettings
+from .methods.builtin import OpevSettings as OpevSettings
+from .methods.builtin import TextGraphSettings as TextGraphSettings
+from .methods.releases.report import ReleaseReport as ReleaseReport
+from .methods.releases.report import compare_releases as compare_releases
 from .methods.training import train as train
 from .ontology.draft import Draft as Draft
 from .ontology.model import Ontology as Ontology
