@@ -17,12 +17,13 @@ from ddirel.results.columns import (
 )
 from ddirel.results.ends import Ends
 from ddirel.results.findings import (
-    BY_HEAD,
     BY_TAIL,
     FINDINGS,
+    GOES_BEYOND,
     MIRRORED,
-    UNSTATED,
     VERBS,
+    Probabilities,
+    choose_leading,
     choose_verb,
     describe,
     number_findings,
@@ -95,7 +96,7 @@ class Summary:
     def _count_documents(self, group_of: Ints, counted: Mask, groups_per_pair: int = 1) -> Ints:
         return count_distinct(group_of[counted], self.document_of[counted], self.count * groups_per_pair)
 
-    def _highest_probability(self, group_of: Ints, groups_per_pair: int = 1) -> np.ndarray:
+    def _highest_probability(self, group_of: Ints, groups_per_pair: int = 1) -> Probabilities:
         highest = np.zeros(self.count * groups_per_pair)
         np.maximum.at(highest, group_of[~self.is_denial], self._probability_of[~self.is_denial])
         return highest
@@ -107,22 +108,11 @@ class Summary:
         return np.argsort(np.lexsort((-denying, -self._highest_probability(pair_of), -supporting)))
 
     def _order_statements(self, finding_of: Ints) -> Ints:
+        """By pair; then support before denials, the leading finding before others, and the most probable first."""
         cell_of = self.pair_of * len(FINDINGS) + finding_of
         documents = self._count_documents(cell_of, ~self.is_denial, len(FINDINGS))
-        # Halved, a probability only breaks ties between equal numbers of documents.
-        weights = (documents + self._highest_probability(cell_of, len(FINDINGS)) / 2).reshape(-1, len(FINDINGS))
-        documents = documents.reshape(weights.shape)
-
-        def weigh_side(side: slice) -> np.ndarray:
-            return np.asarray(documents[:, side].sum(axis=1) + (weights - documents)[:, side].max(axis=1))
-
-        # First the end that acts; then, of what is said about that end, a change before no change.
-        by_tail = weigh_side(BY_TAIL) > weigh_side(BY_HEAD)
-        _, increase, decrease = np.where(by_tail[:, None], weights[:, BY_TAIL], weights[:, BY_HEAD]).T
-        change = np.select([decrease > increase, increase > 0], [2, 1])
-        has_precipitant = documents[:, BY_HEAD.start :].any(axis=1)
-        leading = np.where(has_precipitant, np.where(by_tail, BY_TAIL.start, BY_HEAD.start) + change, UNSTATED)
-
+        probabilities = self._highest_probability(cell_of, len(FINDINGS))
+        leading = choose_leading(documents.reshape(-1, len(FINDINGS)), probabilities.reshape(-1, len(FINDINGS)))
         differs = (finding_of != leading[self.pair_of]) & ~self.is_denial
         return np.lexsort((-self._probability_of, differs, self.is_denial, self.pair_of))
 
@@ -165,18 +155,8 @@ class Summary:
 
     @cached_property
     def other_findings(self) -> dict[int, str]:
-        """For the pairs that have any, the findings that go against the leading one, with their documents."""
-        # "A affects B" only says less than "A raises B"; it does not go against it.
-        against = np.array(
-            [
-                [
-                    other.precipitant is not None and other not in (leading, leading._replace(change=None))
-                    for other in FINDINGS
-                ]
-                for leading in FINDINGS
-            ]
-        )
-        documents = self.finding_documents * against[self.findings]
+        """For the pairs that have any, the findings that the leading one does not cover, with their documents."""
+        documents = self.finding_documents * GOES_BEYOND[self.findings]
         names, heads, tails = self.ends.names.to_pylist(), self.heads.tolist(), self.tails.tolist()
         texts: dict[int, list[str]] = {}
         pairs, findings = np.nonzero(documents)

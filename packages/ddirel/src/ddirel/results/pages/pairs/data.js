@@ -17,6 +17,8 @@ const classes = unpack(packed.classes);
 const pairs = unpack(packed.pairs);
 const statements = unpack(packed.statements);
 const findings = packed.findings;
+const allDocumentIds = packed.pairs.columns.documentIds.texts;
+const allTypes = packed.pairs.columns.types.texts;
 
 const SIDES = ["head", "tail"];
 const OPPOSITE = { head: "tail", tail: "head" };

@@ -3,8 +3,7 @@
 const USAGE = "Two names, as in “A, B” or “A + B”, give that pair. A longer list gives all pairs within it.";
 
 function fillChoices() {
-  const types = packed.pairs.columns.types.texts.toSorted();
-  byId("type").append(...types.map((type) => new Option(type, type)));
+  byId("type").append(...allTypes.toSorted().map((type) => new Option(type, type)));
   const sizes = classes.name.map(() => 0);
   for (const number of ends.classes.flat()) sizes[number] += 1;
   classes.name.forEach((name, number) => byId("class").append(new Option(`${name} (${sizes[number]})`, number)));

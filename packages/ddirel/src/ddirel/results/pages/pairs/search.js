@@ -18,7 +18,6 @@ function getSearchIndex() {
     names: allEnds.map((end) => [ends.name[end], ...ends.spellings[end]].map(toWords)),
     ids: ends.concepts.map((concepts) => concepts.map((concept) => concept.toLowerCase())),
     classNames: classes.name.map((name) => toSingular(toWords(name))),
-    documents: new Map(packed.pairs.columns.documentIds.texts.map((id) => [id.toLowerCase(), id])),
   };
   return searchIndex;
 }
@@ -31,8 +30,9 @@ function findExactly(text) {
   const words = toWords(text);
   const singular = toSingular(words);
   const id = text.toLowerCase();
+  const forms = [words, singular, `${singular.trimEnd()}s `];
   const named = [
-    ...endsWithName((name) => name === words || name === `${singular.trimEnd()}s ` || name === singular),
+    ...endsWithName((name) => forms.includes(name)),
     ...allEnds.filter((end) => ids[end].includes(id)),
   ];
   const general = new Set([
@@ -48,7 +48,7 @@ function findExactly(text) {
 function findTerm(text) {
   const exact = findExactly(text);
   if (exact) return exact;
-  const documentId = getSearchIndex().documents.get(text.toLowerCase());
+  const documentId = allDocumentIds.find((id) => id.length === text.length && id.toLowerCase() === text.toLowerCase());
   if (documentId !== undefined) return { text, document: documentId };
   const words = toWords(text);
   const whole = endsWithName((name) => name.includes(words));
