@@ -93,6 +93,14 @@ def test_a_list_marks_its_pairs_by_any_name_in_either_order(predictions, model, 
     assert known_findings(predictions, model, path) == expected
 
 
+def test_a_list_may_come_from_excel_on_windows(state, write):
+    path = write("known.csv", "St John’s wort;Digoxin\r\n".encode("cp1252"))
+    documents = [state("1", "[St John's wort] lowers [digoxin].")]
+    with pytest.raises(InputError, match="--encoding"):
+        ddirel.query(documents, known=path)
+    assert ddirel.query(documents, known=path, encoding="cp1252").pairs["known"].to_pylist() == [True]
+
+
 def test_the_columns_of_a_wider_list_must_be_named(predictions, model, write):
     path = write("known.tsv", "id\tobject\tprecipitant\n1\twarfarin\trifampin\n")
     with pytest.raises(InputError, match="--known-columns"):
@@ -149,6 +157,11 @@ def test_an_output_that_would_mislead_or_destroy_is_refused(run, found, write, t
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert run("query", found, "--known", "known.csv", "-o", *options).exit_code == 1
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_an_answer_is_not_saved_over_its_results(found):
+    with pytest.raises(ddirel.OutputError, match="also an input"):
+        ddirel.query(found).save(found)
 
 
 def test_a_folder_of_shards_answers_as_its_relations_do(run, model, unseen, tmp_path):

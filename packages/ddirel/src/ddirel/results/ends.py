@@ -1,5 +1,6 @@
 """Which ends of statements are the same thing: those with the same concepts, or else with the same name."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -11,10 +12,12 @@ import pyarrow.compute as pc
 from ddirel.results.columns import Mask, encode, list_distinct, map_distinct, number_combinations, stack
 from ddirel.results.statements import SIDES
 
+_PLAIN_PUNCTUATION = str.maketrans("‘’′‐‑–—−", "'''-----")
+
 
 def normalise(name: str) -> str:
-    """A name without differences of case and spacing."""
-    return " ".join(name.casefold().split())
+    """A name without differences of case, spacing and typography."""
+    return " ".join(unicodedata.normalize("NFKC", name).translate(_PLAIN_PUNCTUATION).casefold().split())
 
 
 class Ends:

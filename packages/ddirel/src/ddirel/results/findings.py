@@ -33,6 +33,7 @@ FINDINGS = (
 UNSTATED = 0
 BY_HEAD, BY_TAIL = slice(1, 4), slice(4, 7)
 _INCREASE, _DECREASE = 1, 2
+CHANGES = ("increase", "decrease")
 
 MIRRORED = np.array([0, 4, 5, 6, 1, 2, 3])
 """For each finding, the one that says the same when head and tail change places."""

@@ -27,6 +27,8 @@ def read_known_pairs(file: InputFile, columns: Sequence[str] | None) -> set[tupl
         rows = file.rows(*_WRITTEN_COLUMNS)
     else:
         file.check_text()
+        if not file.head.strip():
+            raise InputError(f"{file} is empty. Give it a pair on each line.")
         table = Table(file)
         if sum(map(bool, table.names)) != 2:
             header = ", ".join(repr(name[:30]) for name in table.names[:40])

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -15,8 +16,9 @@ import pyarrow.parquet
 from ddirel.corpus.reading import read_corpus
 from ddirel.data.document import Document
 from ddirel.data.sentences import with_sentences
-from ddirel.results.columns import Column, to_mask
-from ddirel.results.statements import RECORD_SCHEMA, SCHEMA, complete, flatten_records, tabulate
+from ddirel.results.columns import Column, replace_columns, to_mask
+from ddirel.results.findings import CHANGES
+from ddirel.results.statements import RECORD_SCHEMA, SCHEMA, SIDES, complete, flatten_records, tabulate
 from ontoembed import InputError
 from ontoembed.io.atomic import StrPath
 from ontoembed.io.input_file import InputFile, rereadable
@@ -25,6 +27,8 @@ from ontoembed.io.tables import Table
 log = logging.getLogger(__name__)
 
 _REQUIRED = ("document", "type", "head_text", "tail_text")
+_CONCEPTS = ("head_concepts", "tail_concepts")
+_CHOICES = {"precipitant": SIDES, "change": CHANGES}
 _BLOCK_BYTES = 8 << 20
 """Arrow parses blocks of this size side by side. No line may be longer."""
 _ADVICE = "Give what `ddirel predict` wrote as .jsonl, .tsv, .csv or .parquet, or its folder of shards."
@@ -94,14 +98,23 @@ def _read_file(file: InputFile, read: Reader) -> pa.Table:
         statements = complete(read(file))
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
         raise InputError(f"{file} is damaged, or is not as ddirel writes it: {str(error)[:300]}. {_ADVICE}") from error
-    for name in _REQUIRED:
-        if statements[name].null_count:
-            row = pc.index(statements[name].is_null(), True).as_py() + 1
-            raise InputError(f"{file}: relation {row:,} has no {name}. Add it, or remove that relation.")
-    probability = statements["probability"]
-    if to_mask(pc.or_(pc.less(probability, 0), pc.greater(probability, 1))).any():
-        raise InputError(f"{file} has a probability that is not between 0 and 1. Correct it.")
+    _check_values(statements, file)
     return statements
+
+
+def _check_values(statements: pa.Table, file: InputFile) -> None:
+    def refuse(is_faulty: Column, fault: str) -> None:
+        if len(rows := np.flatnonzero(to_mask(is_faulty))):
+            raise InputError(f"{file}: relation {rows[0] + 1:,} has {fault}. Correct it, or remove that relation.")
+
+    for name in _REQUIRED:
+        refuse(statements[name].is_null(), f"no {name}")
+    for name, choices in _CHOICES.items():
+        is_other = pc.invert(pc.is_in(statements[name], pa.array([*choices, None])))
+        refuse(is_other, f"a {name} other than {' or '.join(choices)}")
+    probability = statements["probability"]
+    is_in_range = pc.and_(pc.greater_equal(probability, 0), pc.less_equal(probability, 1))
+    refuse(pc.invert(is_in_range), "a probability that is not between 0 and 1")
 
 
 def _read_nothing(file: InputFile) -> pa.Table:
@@ -126,15 +139,8 @@ def _read_parquet(file: InputFile) -> pa.Table:
     if "best_sentence" in table.column_names:
         return _refuse_pairs(file)
     # A DataFrame that was saved as Parquet has its concepts as text.
-    columns = [
-        _split_concepts(table[name]) if _holds_joined_concepts(table, name) else table[name]
-        for name in table.column_names
-    ]
-    return pa.table(columns, names=table.column_names)
-
-
-def _holds_joined_concepts(table: pa.Table, name: str) -> bool:
-    return name.endswith("_concepts") and table[name].type in (pa.string(), pa.large_string())
+    texts = [field.name for field in table.schema if field.type in (pa.string(), pa.large_string())]
+    return replace_columns(table, **{name: _split_concepts(table[name]) for name in _CONCEPTS if name in texts})
 
 
 def _split_concepts(cells: Column) -> Column:
@@ -142,7 +148,7 @@ def _split_concepts(cells: Column) -> Column:
 
 
 def _read_spreadsheet(file: InputFile) -> pa.Table:
-    """Arrow parses the rows, since a million of them would take Python's reader a quarter of a minute."""
+    """Arrow parses the rows, since `Table.rows` runs Python code for each of them."""
     header = Table(file, "head_text", "tail_text")
     positions = {name: position for name in SCHEMA.names if (position := header.position(name)) is not None}
     numbered = [str(position) for position in range(len(header.names))]
@@ -161,9 +167,14 @@ def _read_spreadsheet(file: InputFile) -> pa.Table:
 
 
 def _parse_cells(cells: Column, name: str) -> Column:
-    """Undo what writing, and a spreadsheet, do to a column. Numbers and flags are left for `complete` to convert."""
-    if name == "probability":
+    """Undo what writing, a spreadsheet or pandas do to a column. `complete` then converts it to its type."""
+    kind = SCHEMA.field(name).type
+    if name != "sentence":  # whose offsets count its spaces
+        cells = pc.utf8_trim_whitespace(cells)
+    if kind == pa.float64():
         return pc.replace_substring(cells, ",", ".")
+    if kind == pa.int64():
+        return cells.cast(pa.float64())
     if to_mask(pc.starts_with(cells, "'")).any():
         cells = pc.replace_substring_regex(cells, r"""^'(\s*[=+\-@"])""", r"\1")
-    return _split_concepts(cells) if name in ("head_concepts", "tail_concepts") else cells
+    return _split_concepts(cells) if name in _CONCEPTS else cells

@@ -12,11 +12,11 @@ from ddirel.knowledge.combined import Knowledge
 from ddirel.results.columns import Mask, to_mask
 from ddirel.results.concepts import find_ends
 from ddirel.results.ends import Ends
+from ddirel.results.findings import CHANGES
 from ddirel.results.summary import number_pairs
 from ontoembed import SettingError
 
 ROLES = ("precipitant", "object")
-CHANGES = ("increase", "decrease")
 
 
 @dataclass(frozen=True)

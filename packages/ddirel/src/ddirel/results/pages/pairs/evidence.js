@@ -9,17 +9,15 @@ function locateEnd(statement, side) {
   const [text, start, length, spans, implied] = ["Text", "Start", "Length", "Spans", "Implied"].map(
     (field) => statements[side + field][statement],
   );
-  if (start !== null && start >= 0 && start + length <= characters.length) {
-    if (spans) return spans.map((span) => span.map((offset) => offset - spans[0][0] + start));
-    if (implied) return length ? [[start, start + length]] : [];
-    if (characters.slice(start, start + length).join("") === text) return [[start, start + length]];
-  }
-  if (implied) return [];
+  const isInside = start !== null && start >= 0 && start + length <= characters.length;
+  const stated = isInside && length > 0 ? [[start, start + length]] : [];
+  if (isInside && spans) return spans.map((span) => span.map((offset) => offset - spans[0][0] + start));
+  if (implied) return stated;
   // A spreadsheet joins lines and may lack offsets, so take the nearest place that has the name.
   const name = Array.from(text);
   const places = range(characters.length).filter((at) => name.every((letter, n) => characters[at + n] === letter));
   places.sort((a, b) => Math.abs(a - start) - Math.abs(b - start));
-  return places.slice(0, 1).map((at) => [at, at + name.length]);
+  return places.length ? [[places[0], places[0] + name.length]] : stated;
 }
 
 function highlight(statement) {

@@ -52,7 +52,7 @@ function toMention(statement, pair, side) {
   return {
     id: side,
     type: statements[`${side}Type`][statement],
-    spans: spans.length ? spans : [[0, 0]],
+    spans: spans.length ? spans : [[0, 0]], // an implied end has no words
     ...(implied && { implied, text: statements[`${side}Text`][statement] }),
     ...(statements.betweenConcepts[statement] && { concepts }),
   };
@@ -78,9 +78,11 @@ function toRelation(statement, { pair, verdict, reading }) {
 function toDocument([statement, mark]) {
   const mentions = SIDES.map((side) => toMention(statement, mark.pair, side));
   const subject = mentions.find((mention) => mention.implied)?.text;
+  const [text, title] = [statements.sentence[statement], statements.section[statement]];
   return {
     id: `${statements.document[statement]}#${byId("data").dataset.page.slice(0, 6)}.${statement}`,
-    text: statements.sentence[statement],
+    text,
+    ...(title && { sections: [{ title, start: 0, end: Array.from(text).length }] }),
     partial: true,
     ...(subject && { subject }),
     mentions,
