@@ -35,7 +35,7 @@ TEXT = st.text("abé糖😀", max_size=2)
 
 @given(st.lists(TEXT), st.lists(TEXT, min_size=column_search.SCANS + 10))
 def test_scanning_and_searching_find_the_same_rows(values, queries):
-    column = column_search.Searched(texts(values))
+    column = column_search.ColumnSearch(texts(values))
     for query in queries:
         assert column.rows(query).tolist() == [at for at, value in enumerate(values) if value == query]
 

@@ -19,9 +19,9 @@ class Reader:
     name: str
     summary: str
     recognises: Code
-    """(Source) -> bool, from the content."""
+    """(InputFile) -> bool, from the content."""
     read: Code
-    """(Source, Draft, settings) -> None: adds what the source states to the draft."""
+    """(InputFile, Draft, settings) -> None: adds what the source states to the draft."""
     settings: type = NoSettings
     """A dataclass whose fields become options of `load_ontology` and of the commands."""
     fallback: bool = False

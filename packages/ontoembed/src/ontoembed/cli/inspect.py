@@ -29,11 +29,11 @@ def command(inputs: tuple[str, ...], as_json: bool, **options: Any) -> None:
         click.echo(json.dumps(facts, ensure_ascii=False))
         return
     if "annotations" in facts:
-        facts["annotations"] = {name: _shortened(value) for name, value in facts["annotations"].items()}
+        facts["annotations"] = {name: _shorten(value) for name, value in facts["annotations"].items()}
     print_table([line] for line in _lines(facts))
 
 
-def _shortened(value: Any) -> Any:
+def _shorten(value: Any) -> Any:
     if isinstance(value, dict | list) and len(value) > _SHOWN:
         return f"{len(value):,}, such as {', '.join(list(value)[:_SHOWN])} (--json lists all)"
     return value

@@ -13,7 +13,7 @@ from ontoembed.embedding.metrics import metric_named
 from ontoembed.embedding.model import Embedding
 from ontoembed.embedding.vector_files import read_vectors
 from ontoembed.io.atomic import StrPath
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.columns import Indices, Texts, texts, to_numpy
 from ontoembed.ontology.ids import compact
 from ontoembed.ontology.model import Ontology
@@ -28,7 +28,7 @@ def import_vectors(path: StrPath, ontology: Ontology | None = None, metric: str 
     With an `ontology`, only its concepts are kept, with their labels, synonyms and edges; old ids are resolved.
     The `metric` is by default the one that an .npz names, or else `cosine`.
     """
-    source = Source(Path(path))
+    source = InputFile(Path(path))
     if metric:
         metric_named(metric)
     names, vectors, named = read_vectors(source)

@@ -13,7 +13,7 @@ from scipy import sparse
 from ontoembed.core.errors import InputError
 from ontoembed.core.matrices import Dense
 from ontoembed.embedding.metrics import Vectors
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 
 _BLOCK_BYTES = 1 << 20
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -21,7 +21,7 @@ _SAVE_NPZ = "Save it with numpy.savez(path, ids=numpy.array(ids, dtype=str), vec
 _FORMATS = "Give an .npz of `ids` and `vectors`, or a word2vec file."
 
 
-def read_vectors(source: Source) -> tuple[list[str], Vectors, str | None]:
+def read_vectors(source: InputFile) -> tuple[list[str], Vectors, str | None]:
     """The ids and their float32 vectors, as the file has them, and their metric if it names one."""
     if not source.path.is_file():
         raise InputError(f"{source} {'is not a file' if source.path.exists() else 'does not exist'}. {_FORMATS}")
@@ -31,7 +31,7 @@ def read_vectors(source: Source) -> tuple[list[str], Vectors, str | None]:
         return _npz(source) if is_zip else (*_word2vec(source), None)
 
 
-def _npz(source: Source) -> tuple[list[str], Vectors, str | None]:
+def _npz(source: InputFile) -> tuple[list[str], Vectors, str | None]:
     try:
         with source.path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
             if "ids" not in stored or not ("vectors" in stored or "indptr" in stored):
@@ -49,19 +49,19 @@ def _npz(source: Source) -> tuple[list[str], Vectors, str | None]:
     return ids.tolist(), vectors, metric
 
 
-def _word2vec(source: Source) -> tuple[list[str], Dense]:
+def _word2vec(source: InputFile) -> tuple[list[str], Dense]:
     header, _, rest = source.head.partition("\n")
     count, dim = _shape(header)
     # Floats show as control characters, or as bytes that are not UTF-8 where the first numbers should stand.
     if count and dim and (_CONTROL.search(rest) or "\ufffd" in rest.partition(" ")[2][: 4 * dim]):
         with source.binary() as stream:
             stream.readline()
-            return _stacked(_binary_entries(stream, count, dim, source), source)
+            return _stack(_binary_entries(stream, count, dim, source), source)
     with source.text() as lines:
-        return _stacked(_text_entries(lines, source), source)
+        return _stack(_text_entries(lines, source), source)
 
 
-def _stacked(entries: Iterator[tuple[str, Dense]], source: Source) -> tuple[list[str], Dense]:
+def _stack(entries: Iterator[tuple[str, Dense]], source: InputFile) -> tuple[list[str], Dense]:
     """One buffer grows in place, so that the vectors are in memory only once."""
     ids, numbers = [], bytearray()
     for key, vector in entries:
@@ -78,7 +78,7 @@ def _shape(line: str) -> tuple[int, int]:
     return (int(words[0]), int(words[1])) if len(words) == 2 and all(map(str.isdecimal, words)) else (0, 0)
 
 
-def _text_entries(lines: Iterable[str], source: Source) -> Iterator[tuple[str, Dense]]:
+def _text_entries(lines: Iterable[str], source: InputFile) -> Iterator[tuple[str, Dense]]:
     """A file without a header, as GloVe writes it, takes its dimension from the first line."""
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     if (first := next(filled, None)) is None:
@@ -100,7 +100,7 @@ def _text_entries(lines: Iterable[str], source: Source) -> Iterator[tuple[str, D
         raise InputError(f"{source} announces {count:,} vectors and has {found:,}. Copy it again, or mend line 1.")
 
 
-def _binary_entries(stream: IO[bytes], count: int, dim: int, source: Source) -> Iterator[tuple[str, Dense]]:
+def _binary_entries(stream: IO[bytes], count: int, dim: int, source: InputFile) -> Iterator[tuple[str, Dense]]:
     data, start = b"", 0
     for entry in range(1, count + 1):
         while (space := data.find(b" ", start)) < 0 or space + 1 + 4 * dim > len(data):

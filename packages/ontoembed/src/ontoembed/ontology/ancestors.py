@@ -16,11 +16,11 @@ _BLOCK_SETS = 10_000
 
 def with_ancestors(sets: sparse.csr_array, ontology: Ontology) -> sparse.csr_array:
     """Boolean (set, concept): the members of each set, and all their ancestors."""
-    reached, deep = _climbed(sets, ontology)
+    reached, deep = _climb(sets, ontology)
     if not len(deep):
         return reached
     rows = np.split(reached.indices, reached.indptr[1:-1])
-    for row, members in zip(deep, _searched(sets[deep], ontology), strict=True):
+    for row, members in zip(deep, _search_each(sets[deep], ontology), strict=True):
         rows[row] = members
     indptr = np.cumsum([0, *map(len, rows)])
     indptr = indptr.astype(sparse.get_index_dtype(maxval=indptr[-1]))
@@ -31,14 +31,14 @@ def ancestor_counts(sets: sparse.csr_array, ontology: Ontology) -> Indices:
     """The column sums of `with_ancestors`, without holding that matrix."""
     counts = np.zeros(len(ontology), int)
     for start in range(0, sets.shape[0], _BLOCK_SETS):
-        reached, deep = _climbed(block := sets[start : start + _BLOCK_SETS], ontology)
+        reached, deep = _climb(block := sets[start : start + _BLOCK_SETS], ontology)
         counts += reached.sum(axis=0) - reached[deep].sum(axis=0)
-        for members in _searched(block[deep], ontology) if len(deep) else ():
+        for members in _search_each(block[deep], ontology) if len(deep) else ():
             counts[members] += 1
     return counts
 
 
-def _climbed(sets: sparse.csr_array, ontology: Ontology) -> tuple[sparse.csr_array, Indices]:
+def _climb(sets: sparse.csr_array, ontology: Ontology) -> tuple[sparse.csr_array, Indices]:
     """What the sets reach together, and the sets that may reach more."""
     reached = frontier = sets.astype(bool)
     for _ in range(STEPS_TOGETHER):
@@ -49,7 +49,7 @@ def _climbed(sets: sparse.csr_array, ontology: Ontology) -> tuple[sparse.csr_arr
     return reached, np.flatnonzero(np.diff(frontier.indptr))
 
 
-def _searched(sets: sparse.csr_array, ontology: Ontology) -> Iterator[Indices]:
+def _search_each(sets: sparse.csr_array, ontology: Ontology) -> Iterator[Indices]:
     from scipy.sparse import csgraph
 
     graph = sparse.vstack([ontology.parents, sets], "csr", dtype=float)  # each set is one more node, below its members

@@ -10,7 +10,7 @@ from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.ids import compact, prefixes
 from ontoembed.ontology.mappings import apply_mappings
 from ontoembed.ontology.model import IS_A, Ontology, distinct_edges
-from ontoembed.ontology.relations import unified
+from ontoembed.ontology.relations import unify_relations
 
 _NOT_CONCEPTS = (
     r"^(_:|$|owl:(Thing|Nothing)$|http://www\.geneontology\.org/formats/oboInOwl#|http://www\.w3\.org/"
@@ -24,7 +24,7 @@ def build(draft: Draft, language: str = "en") -> Ontology:
     skipped, stated = draft.skipped, draft.edges.take()
     relation = pc.dictionary_encode(stated["relation"]).combine_chunks()
     columns = [*draft.concepts.take(), *draft.obsolete.take(), stated["subject"], stated["target"]]
-    names, (declared, retired, subjects, targets, *old_ids) = _numbered(
+    names, (declared, retired, subjects, targets, *old_ids) = _number_ids(
         [*columns, *draft.alt_ids.take(), *draft.replacements.take()]
     )
     del stated, columns
@@ -48,7 +48,7 @@ def build(draft: Draft, language: str = "en") -> Ontology:
     skipped["self loops"] += int((alive & ~kept).sum())
 
     codes = to_numpy(relation.indices)[kept]
-    spelt, relation_names = unified(relation.dictionary.to_pylist(), draft.relation_names.take())
+    spelt, relation_names = unify_relations(relation.dictionary.to_pylist(), draft.relation_names.take())
     used = {spelt[code] for code in np.flatnonzero(np.bincount(codes))}
     relations = (IS_A, *sorted(used - {IS_A}))
     codes = positions(texts(spelt), texts(relations))[codes]
@@ -77,7 +77,7 @@ def build(draft: Draft, language: str = "en") -> Ontology:
     )
 
 
-def _numbered(columns: list[pa.ChunkedArray]) -> tuple[Texts, list[Indices]]:
+def _number_ids(columns: list[pa.ChunkedArray]) -> tuple[Texts, list[Indices]]:
     """All distinct ids in order, and each column as positions among them."""
     encoded = pc.dictionary_encode(pa.chunked_array([c for column in columns for c in column.chunks], TEXT))
     encoded = encoded.combine_chunks()

@@ -14,7 +14,7 @@ SCANS = 30
 """Sorting a column costs about as much as this many scans."""
 
 
-class Searched:
+class ColumnSearch:
     """The first look-ups scan the column. After those it is sorted, and each is a binary search.
 
     `key` makes the texts that are compared from the column. They take no memory between scans.

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ontoembed.core.errors import NotFoundError
-from ontoembed.ontology.column_search import Searched
+from ontoembed.ontology.column_search import ColumnSearch
 from ontoembed.ontology.columns import Indices, Texts, texts, to_numpy
 from ontoembed.ontology.id_labels import spoken_ids
 from ontoembed.ontology.ids import last_parts
@@ -77,10 +77,10 @@ class _Names:
         self._ontology = proxy(ontology)
         ids, xrefs = ontology.column("id"), ontology.xrefs["text"]
         self._labels, self._synonyms, self._ids, self._xrefs = (
-            Searched(column, pc.utf8_lower)
+            ColumnSearch(column, pc.utf8_lower)
             for column in (ontology.column("label"), ontology.synonyms["text"], ids, xrefs)
         )
-        self._codes, self.iri_ends = Searched(xrefs, _codes), Searched(ids, _iri_ends)
+        self._codes, self.iri_ends = ColumnSearch(xrefs, _codes), ColumnSearch(ids, _iri_ends)
 
     def candidates(self, query: str) -> Iterator[Indices]:
         """The concepts that the query may name, from the surest kind of name to the least."""
@@ -100,9 +100,9 @@ class _Names:
         yield rows[words.rows(lowered)]
 
     @cached_property
-    def _spoken(self) -> tuple[Indices, Searched]:
+    def _spoken(self) -> tuple[Indices, ColumnSearch]:
         rows, words = spoken_ids(self._ontology)
-        return rows, Searched(words, pc.utf8_lower)
+        return rows, ColumnSearch(words, pc.utf8_lower)
 
 
 _NAMES: WeakKeyDictionary[Ontology, _Names] = WeakKeyDictionary()

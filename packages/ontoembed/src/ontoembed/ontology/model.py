@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from ontoembed.core.errors import NotFoundError
-from ontoembed.ontology.column_search import Searched
+from ontoembed.ontology.column_search import ColumnSearch
 from ontoembed.ontology.columns import TEXT, Indices, Texts, positions, texts, to_numpy
 from ontoembed.ontology.ids import as_typed, compact
 
@@ -90,7 +90,7 @@ class Ontology:
     def _positions(self, ids: Texts) -> Indices:
         """Among the ids and then the old ids."""
         if len(ids) == 1:
-            return np.array([next(iter(self._searched.rows(str(ids[0]))), -1)], np.int32)
+            return np.array([next(iter(self._id_search.rows(str(ids[0]))), -1)], np.int32)
         return positions(ids, self._all_ids)
 
     @cached_property
@@ -98,8 +98,8 @@ class Ontology:
         return pa.chunked_array([self.column("id"), texts(self.aliases["text"])])
 
     @cached_property
-    def _searched(self) -> Searched:
-        return Searched(self._all_ids)
+    def _id_search(self) -> ColumnSearch:
+        return ColumnSearch(self._all_ids)
 
     def relation(self, name: str) -> int:
         """The position in `relations` of a relation given by id, shorthand or label."""

@@ -30,7 +30,7 @@ _WELL_KNOWN = {
 """Files use these without saying their other name."""
 
 
-def unified(used: list[str], stated: pa.Table) -> tuple[list[str], dict[str, list[str]]]:
+def unify_relations(used: list[str], stated: pa.Table) -> tuple[list[str], dict[str, list[str]]]:
     """The name that stands for each used relation, which is the first used; and the other names of those.
 
     Two relations are one if either's id is a name of the other, or if they share an id in RO or BFO. A shared label

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ontoembed.core.settings import ENCODING_HELP, setting
 from ontoembed.hooks import Reader, hookimpl, readers
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 
 SSSOM_COLUMNS = ("subject_id", "predicate_id", "object_id")
 EDGE_COLUMNS = (
@@ -35,52 +35,52 @@ def reader_settings() -> dict[str, type]:
     return {"any format": LoadSettings} | {name: reader.settings for name, reader in readers().items()}
 
 
-def _starts(source: Source, pattern: str) -> bool:
+def _starts(source: InputFile, pattern: str) -> bool:
     """Whether the first thing after any `#` comments matches."""
     return bool(re.match(rf"(?:\s++|#[^\r\n]*+)*+(?:{pattern})", source.head))
 
 
-def _is_owl_xml(source: Source) -> bool:
+def _is_owl_xml(source: InputFile) -> bool:
     return source.root.rpartition(":")[2] == "Ontology" and not re.search(r"""\s(rdf:)?about\s*=\s*["']""", source.head)
 
 
-def _is_rdf_xml(source: Source) -> bool:
+def _is_rdf_xml(source: InputFile) -> bool:
     root = source.root
     return root.rpartition(":")[2] == "RDF" or (":" in root and "rdf-syntax-ns#" in source.head)
 
 
-def _is_obo_graphs(source: Source) -> bool:
+def _is_obo_graphs(source: InputFile) -> bool:
     marks = r'"graphs"\s*:\s*\[|"(lbl|pred)"\s*:'
     return _starts(source, r'\{\s*"') and bool(re.search(marks, source.head)) and '"@graph"' not in source.head
 
 
-def _is_json_ld(source: Source) -> bool:
+def _is_json_ld(source: InputFile) -> bool:
     return _starts(source, r'\[?\s*\{\s*"') and bool(re.search(r'"@(context|id|graph)"\s*:', source.head))
 
 
-def _is_functional(source: Source) -> bool:
+def _is_functional(source: InputFile) -> bool:
     return _starts(source, r"(Prefix|Ontology)\s*\(")
 
 
-def _is_manchester(source: Source) -> bool:
+def _is_manchester(source: InputFile) -> bool:
     return _starts(source, r"Prefix:\s+[\w.-]*:\s*<|Ontology:\s+(<|\w+:\s)|(Class|ObjectProperty):\s")
 
 
-def _is_turtle(source: Source) -> bool:
+def _is_turtle(source: InputFile) -> bool:
     iri = r"<[^\s<>]*+>"
     return _starts(source, rf"(?i:@?prefix\s+[\w.-]*:\s*<|@?base\s*<)|({iri}|_:\S+|\[)\s*({iri}|a\s)|{iri}\s*\{{")
 
 
-def _is_obo(source: Source) -> bool:
+def _is_obo(source: InputFile) -> bool:
     return bool(re.search(r"(?:^|[\r\n])[ \t]*(?:format-version:|\[(?:Term|Typedef)\][ \t]*[\r\n!])", source.head))
 
 
-def _is_sssom(source: Source) -> bool:
+def _is_sssom(source: InputFile) -> bool:
     marks = r"curie_map|mapping_set_id|mapping_justification|match_type|skos:\w+Match"
     return source.has_columns(*SSSOM_COLUMNS) and bool(re.search(marks, source.head))
 
 
-def _is_table(source: Source) -> bool:
+def _is_table(source: InputFile) -> bool:
     return not source.root and source.has_columns(*EDGE_COLUMNS)
 
 

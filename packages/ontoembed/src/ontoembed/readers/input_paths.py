@@ -14,7 +14,7 @@ OBO_FOUNDRY = "https://purl.obolibrary.org/obo/"
 
 
 @contextmanager
-def located(given: str, may_download: bool) -> Iterator[Path]:
+def locate_input(given: str, may_download: bool) -> Iterator[Path]:
     """A file or folder that can be read more than once. A local file always wins over a download."""
     is_url, is_name = re.match(r"(?i)(https?|ftp)://", given), re.fullmatch(r"[A-Za-z][\w-]*", given)
     path = Path(given).expanduser()

@@ -4,12 +4,12 @@ import json
 from typing import Any
 
 from ontoembed.core.errors import InputError
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 
 MAX_CHARACTERS = 1 << 31
 
 
-def load_json(source: Source) -> Any:
+def load_json(source: InputFile) -> Any:
     with source.text() as stream:
         blocks, size = [], 0
         while block := stream.read(1 << 24):

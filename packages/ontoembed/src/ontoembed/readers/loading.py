@@ -12,13 +12,13 @@ from ontoembed import hooks
 from ontoembed.core.errors import InputError, SettingError
 from ontoembed.core.registry import resolve
 from ontoembed.core.settings import build_settings, names_of, take_options
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.build import build
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.model import Ontology
 from ontoembed.readers.builtin import LoadSettings
 from ontoembed.readers.imports import Imports
-from ontoembed.readers.input_paths import located
+from ontoembed.readers.input_paths import locate_input
 
 log = logging.getLogger(__name__)
 WARNINGS_SHOWN = 5
@@ -41,8 +41,8 @@ def load_ontology(*inputs: Any, **options: Any) -> Ontology:
         reasoning.check_reasoner()
     for given in inputs:
         if isinstance(given, str | os.PathLike):
-            with located(os.fspath(given), settings.download) as path:
-                loader.read(Source(path, encoding=settings.encoding))
+            with locate_input(os.fspath(given), settings.download) as path:
+                loader.read(InputFile(path, encoding=settings.encoding))
         else:
             from ontoembed.readers.objects import read_object
 
@@ -76,7 +76,7 @@ class _Loader:
         if unknown := self._unused - known:
             raise SettingError(f"Reading takes no option {', '.join(sorted(unknown))}. Leave it out.")
 
-    def read(self, given: Source) -> None:
+    def read(self, given: InputFile) -> None:
         """An input, and the files that it imports."""
         reader = _reader_of(given)
         pending = [(given, reader)] if reader else self._members(given)
@@ -91,7 +91,7 @@ class _Loader:
             for iri in asked:
                 path = None if source.member else imports.find(iri, source.path)
                 if path and path not in readable:
-                    readable[path] = found = _reader_of(imported := Source(path, encoding=given.encoding))
+                    readable[path] = found = _reader_of(imported := InputFile(path, encoding=given.encoding))
                     pending += [(imported, found)] if found else []
                 if not (path and readable[path]) or path == identity[0]:
                     self.draft.imports.append(iri)
@@ -116,7 +116,7 @@ class _Loader:
                 draft.missing_imports.append(iri)
                 draft.warn(place, f"the import {iri} is not in this folder. Give its file as one more input.")
 
-    def _members(self, given: Source) -> list[tuple[Source, hooks.Reader]]:
+    def _members(self, given: InputFile) -> list[tuple[InputFile, hooks.Reader]]:
         """The ontologies in a zip. Which files of a folder belong together is for the user to say."""
         readers = [] if given.path.is_dir() else [(file, _reader_of(file)) for file in given.files]
         if not any(reader for _, reader in readers):
@@ -124,7 +124,7 @@ class _Loader:
         self.draft.skipped["files in a zip that are not ontologies"] += sum(not reader for _, reader in readers)
         return [(file, reader) for file, reader in readers if reader]
 
-    def _read_one(self, source: Source, reader: hooks.Reader) -> None:
+    def _read_one(self, source: InputFile, reader: hooks.Reader) -> None:
         own = {name: self._options.get(name) for name in names_of(reader.settings)}
         self._unused -= own.keys()
         self.draft.sources.append(facts := {"name": source.name, "format": reader.name})
@@ -136,15 +136,15 @@ class _Loader:
         except UnicodeEncodeError as error:
             raise InputError(f"{source} has an escape that is half of a character ({error}). Mend it.") from error
         if source.disk_path not in self._hashes:  # the members of a zip share its hash
-            self._hashes[source.disk_path] = (Source(source.disk_path) if source.member else source).sha256()
+            self._hashes[source.disk_path] = (InputFile(source.disk_path) if source.member else source).sha256()
         facts["sha256"] = self._hashes[source.disk_path]
 
 
-def _reader_of(source: Source) -> hooks.Reader | None:
+def _reader_of(source: InputFile) -> hooks.Reader | None:
     return hooks.registry.recognising(hooks.Reader, source)
 
 
-def _why_unknown(source: Source) -> str:
+def _why_unknown(source: InputFile) -> str:
     head, formats = source.head, ", ".join(hooks.readers())
     if source.path.is_dir():
         return "is a folder that no reader knows. Name the files in it; for UMLS or MeSH, install the plugin."

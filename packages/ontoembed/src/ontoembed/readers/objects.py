@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ontoembed.core.errors import InputError
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.model import IS_A, SCOPES
 from ontoembed.readers import obo
@@ -48,7 +48,7 @@ def _read_owlready2(thing: Any, draft: Draft) -> None:
         with (path := Path(folder, "owlready2")).open("wb") as file:
             for part in parts:
                 part.save(file, format="ntriples")
-        read_turtle(Source(path), draft, None)
+        read_turtle(InputFile(path), draft, None)
     draft.imports.clear()
 
 
@@ -57,7 +57,7 @@ def _read_pronto(ontology: Any, draft: Draft) -> None:
         for part in _with_imports(ontology, lambda part: part.imports.values()):
             with (path := Path(folder, "pronto")).open("wb") as file:
                 part.dump(file, "obo")
-            obo.read(Source(path), draft, None)
+            obo.read(InputFile(path), draft, None)
     draft.imports.clear()
 
 
@@ -72,21 +72,21 @@ def _read_networkx(graph: Any, draft: Draft) -> None:
     """Edges point from child to parent, and attributes are read as obonet writes them."""
     for node, facts in graph.nodes(data=True):
         draft.concepts.add(concept := str(node))
-        for label in _listed(facts.get("label") or facts.get("name")):
+        for label in _as_list(facts.get("label") or facts.get("name")):
             draft.labels.add(concept, label, "")
-        for definition in _listed(facts.get("definition") or facts.get("def")):
+        for definition in _as_list(facts.get("definition") or facts.get("def")):
             draft.definitions.add(concept, _obo_text(definition)[0], "")
-        for synonym in _listed(facts.get("synonyms") or facts.get("synonym")):
+        for synonym in _as_list(facts.get("synonyms") or facts.get("synonym")):
             draft.synonyms.add(concept, *_obo_text(synonym))
         for rows, key in ((draft.alt_ids, "alt_id"), (draft.replacements, "replaced_by"), (draft.xrefs, "xref")):
-            for value in _listed(facts.get(key)):
+            for value in _as_list(facts.get(key)):
                 rows.add(concept, value.partition(' "')[0])
-        for part in map(str.split, _listed(facts.get("intersection_of"))):
+        for part in map(str.split, _as_list(facts.get("intersection_of"))):
             draft.edges.add(concept, part[0] if part[1:] else IS_A, part[-1])
         if str(facts.get("is_obsolete")).lower() == "true":
             draft.obsolete.add(concept)
     for typedef in graph.graph.get("typedefs", ()):
-        for name in (*_listed(typedef.get("name")), *_listed(typedef.get("xref"))):
+        for name in (*_as_list(typedef.get("name")), *_as_list(typedef.get("xref"))):
             draft.relation_names.add(typedef["id"], name)
     unnamed = IS_A if graph.is_directed() else "related_to"
     for subject, target, *key, facts in graph.edges(data=True, **({"keys": True} if graph.is_multigraph() else {})):
@@ -95,16 +95,16 @@ def _read_networkx(graph: Any, draft: Draft) -> None:
         draft.edges.add(str(subject), relation, str(target))
 
 
-def _listed(value: Any) -> list[str]:
+def _as_list(value: Any) -> list[str]:
     several = isinstance(value, Iterable) and not isinstance(value, str)
     return [] if value is None else list(map(str, value if several else [value]))
 
 
 def _obo_text(value: str) -> tuple[str, str, str]:
     """The text, scope and type of `"aspirin" EXACT BRAND []`, or of plain text."""
-    if not (found := _OBO_TEXT.match(value)):
+    if not (quoted := _OBO_TEXT.match(value)):
         return value, "EXACT", ""
-    return re.sub(r"\\(.)", r"\1", found[1]), found[2] if found[2] in SCOPES else "RELATED", found[3]
+    return re.sub(r"\\(.)", r"\1", quoted[1]), quoted[2] if quoted[2] in SCOPES else "RELATED", quoted[3]
 
 
 _READERS = {

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ontoembed.core.errors import InputError
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.columns import Indices, texts, to_numpy
 from ontoembed.ontology.descriptions import STRUCTURE_KINDS, STRUCTURES
 from ontoembed.ontology.draft import Draft
@@ -31,7 +31,7 @@ _NOT_EDGES = {
 }
 
 
-def read(source: Source, draft: Draft, _settings: object) -> None:
+def read(source: InputFile, draft: Draft, _settings: object) -> None:
     ending = Ending(source, draft)
     header: dict[str, list[str]] = {}
     running: deque[Future[Draft]] = deque()
@@ -50,7 +50,7 @@ def read(source: Source, draft: Draft, _settings: object) -> None:
         ending.refuse_if_cut("".join(text.rsplit(maxsplit=1)[-1:]))
 
 
-def _blocks(stream: IO[str], source: Source) -> Iterator[str]:
+def _blocks(stream: IO[str], source: InputFile) -> Iterator[str]:
     rest = ""
     while more := stream.read(BLOCK_CHARACTERS):
         rest += more
@@ -86,13 +86,13 @@ def _read_block(text: str, first_line: int, file_name: str, header: dict[str, li
     for namespace in header["default-namespace"][:1]:
         draft.types.extend(terms.filter(pc.invert(pc.is_in(terms, placed[0]))), namespace)
     lines = block.find("xref", "xref_analog", "xref_unknown")
-    draft.xrefs.extend(block.owners(lines), block.shown(bare(cut(block.values.take(lines), '"')[0])))
+    draft.xrefs.extend(block.owners(lines), block.unescape(bare(cut(block.values.take(lines), '"')[0])))
     ones, others = block.words("equivalent_to")
     draft.equate(ones, others)
     lines = block.find("name")
     draft.labels.extend(block.owners(lines), block.unquoted(lines), "")
     lines = block.find("def")
-    draft.definitions.extend(block.owners(lines), block.shown(block.quoted(lines)[0]), "")
+    draft.definitions.extend(block.owners(lines), block.unescape(block.quoted(lines)[0]), "")
     for tag, scope in _SYNONYM_TAGS.items():
         if len(lines := block.find(tag)):
             _read_synonyms(block, lines, scope, draft)
@@ -121,7 +121,7 @@ def _read_synonyms(block: Stanzas, lines: Indices, default_scope: str, draft: Dr
     kept = np.array(is_name)[to_numpy(tails.indices)]  # they are most of ChEBI, so they go at once
     draft.skipped[STRUCTURES] += int((~kept).sum())
     scope = texts(scopes).take(tails.indices.filter(kept))
-    draft.synonyms.extend(block.owners(lines[kept]), block.shown(names.filter(kept)), scope, "")
+    draft.synonyms.extend(block.owners(lines[kept]), block.unescape(names.filter(kept)), scope, "")
 
 
 def _read_edges(block: Stanzas, lines: Indices, tag: str, draft: Draft) -> None:
@@ -136,7 +136,9 @@ def _read_edges(block: Stanzas, lines: Indices, tag: str, draft: Draft) -> None:
     whole = to_numpy(pc.not_equal(targets, "")) & (related | (tag != "relationship"))
     for line in lines[~whole]:
         block.warn(line, f"{tag} has no target")
-    columns = [block.shown(c.filter(whole)) for c in (block.owners(lines), pc.if_else(related, first, IS_A), targets)]
+    columns = [
+        block.unescape(c.filter(whole)) for c in (block.owners(lines), pc.if_else(related, first, IS_A), targets)
+    ]
     draft.edges.extend(*columns)
     if tag == "intersection_of":
         for term, parts in groupby(zip(*(column.to_pylist() for column in columns), strict=True), lambda row: row[0]):

@@ -2,7 +2,7 @@
 
 import re
 
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.builtin import SSSOM_COLUMNS, SssomSettings
 
@@ -10,7 +10,7 @@ _PREFIX = re.compile(r"""^"?#\s+([\w.-]+):\s+['"]*(\w+://[^\s'",;]+)""", re.MULT
 _EXACT = re.compile(r"(?i)[:#](exactMatch|equivalentClass|sameAs)$")
 
 
-def read(source: Source, draft: Draft, settings: SssomSettings) -> None:
+def read(source: InputFile, draft: Draft, settings: SssomSettings) -> None:
     prefixes = dict(_PREFIX.findall(source.head))
 
     def expanded(curie: str) -> str:

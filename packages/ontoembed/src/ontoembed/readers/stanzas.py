@@ -25,8 +25,8 @@ class Stanzas:
     def __init__(self, text: str, first_line: int, file_name: str, draft: Draft) -> None:
         self._first_line, self._file_name, self._draft = first_line, file_name, draft
         self._line = self._mended_to = 0
-        text = _ESCAPE.sub(lambda escape: _ESCAPES.get(escape[1], escape[1]), self._valid(text))
-        self._hidden = {shown: hidden for shown, hidden in _HIDDEN.items() if hidden in text}
+        text = _ESCAPE.sub(lambda escape: _ESCAPES.get(escape[1], escape[1]), self._make_valid(text))
+        self._hidden = {delimiter: hidden for delimiter, hidden in _HIDDEN.items() if hidden in text}
         lines = pc.ascii_trim_whitespace(pc.split_pattern(texts([text]), "\n").flatten())
         tags, self.values, has_tag = cut(lines, ":")
         tags = pc.dictionary_encode(pc.ascii_rtrim_whitespace(tags))
@@ -56,7 +56,7 @@ class Stanzas:
         """The owner and the first word of each line with this tag."""
         if not len(lines := self.find(tag)):
             return texts([]), texts([])
-        words = self.shown(first_word(self.values.take(lines)))
+        words = self.unescape(first_word(self.values.take(lines)))
         given = pc.not_equal(words, "")
         return self.owners(lines).filter(given), words.filter(given)
 
@@ -69,10 +69,10 @@ class Stanzas:
         ):
             if pc.any(pc.match_substring(values, mark)).as_py():
                 values = pc.replace_substring_regex(values, pattern, kept, max_replacements=1)
-        return self.shown(pc.ascii_trim_whitespace(values))
+        return self.unescape(pc.ascii_trim_whitespace(values))
 
     def quoted(self, lines: Indices) -> tuple[Texts, Texts]:
-        """The text in quotes, still to be `shown`, and what follows it."""
+        """The text in quotes, still to be unescaped, and what follows it."""
         (before, inside, rest), quotes = _split(self.values.take(lines), '"', 2)
         for line in lines[quotes == 1]:
             self.warn(line, "a quote is not closed", "the text is read to the end of the line")
@@ -80,27 +80,27 @@ class Stanzas:
             inside = pc.if_else(quotes > 0, inside, bare(pc.replace_substring_regex(before, r"\s\[.*\]$", "")))
         return pc.ascii_trim_whitespace(inside), rest
 
-    def shown(self, values: Texts) -> Texts:
+    def unescape(self, values: Texts) -> Texts:
         """With the escaped delimiters put back."""
         content = values.buffers()[2].to_pybytes() if self._hidden and len(values) else b""
-        for shown, hidden in self._hidden.items():
+        for delimiter, hidden in self._hidden.items():
             if hidden.encode() in content:
-                values = pc.replace_substring(values, hidden, shown)
+                values = pc.replace_substring(values, hidden, delimiter)
         return values
 
     def warn(self, line: int, fault: str, outcome: str = "it is left out") -> None:
         if line == len(self._codes) - 1:  # no line break follows
-            raise self._damaged(line, fault)
+            raise self._damage_error(line, fault)
         self._draft.warn(self._place(line), f"{fault}; {outcome}.")
 
-    def _valid(self, text: str) -> str:
+    def _make_valid(self, text: str) -> str:
         try:
             text.encode()  # far quicker than the search
         except UnicodeEncodeError:
-            return _NOT_UTF8.sub(self._mended, text)
+            return _NOT_UTF8.sub(self._replace_stray_bytes, text)
         return text
 
-    def _mended(self, found: re.Match[str]) -> str:
+    def _replace_stray_bytes(self, found: re.Match[str]) -> str:
         """Published files have stray bytes in remarks. In a name or an id, they would give a wrong result."""
         text, start = found.string, found.start()
         self._line += text.count("\n", self._mended_to, start)
@@ -112,11 +112,11 @@ class Stanzas:
 
     def _stanza_ids(self) -> Texts:
         lines = np.concatenate([self.find("id"), self.find("id", kind=TYPEDEF)])
-        ids = self.shown(first_word(self.values.take(lines)))
+        ids = self.unescape(first_word(self.values.take(lines)))
         named = to_numpy(pc.not_equal(ids, ""))
         counts = np.bincount(self._stanza[lines[named]], minlength=len(self.kinds))
         for stanza in np.flatnonzero((counts != 1) & np.isin(self.kinds, (TERM, TYPEDEF))):
-            raise self._damaged(self._openings[stanza - 1], f"this stanza has {counts[stanza]} ids")
+            raise self._damage_error(self._openings[stanza - 1], f"this stanza has {counts[stanza]} ids")
         at = np.full(len(self.kinds), len(ids))
         at[self._stanza[lines[named]]] = np.flatnonzero(named)
         return pa.concat_arrays([ids, texts([""])]).take(at)
@@ -130,12 +130,14 @@ class Stanzas:
             tagged = np.flatnonzero(has_tag)
             closing = tagged[np.flatnonzero(np.diff(self._stanza[tagged]))]
             if self._codes[-1] not in self._codes[closing] and self._codes[-1] in self._codes[:-1]:
-                raise self._damaged(len(lines) - 1, "the last term stops, without a line break, where no other does")
+                raise self._damage_error(
+                    len(lines) - 1, "the last term stops, without a line break, where no other does"
+                )
 
     def _place(self, line: int) -> str:
         return f"{self._file_name}, line {self._first_line + line}"
 
-    def _damaged(self, line: int, cause: str) -> InputError:
+    def _damage_error(self, line: int, cause: str) -> InputError:
         return InputError(f"{self._place(line)}: {cause}. The file is truncated or damaged; mend or download it again.")
 
 

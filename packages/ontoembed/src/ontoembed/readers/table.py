@@ -1,6 +1,6 @@
 """A plain table of edges, in CSV or TSV. Every cell is text, so `007` and `NA` are ids like any other."""
 
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.io.tables import Table
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.model import IS_A
@@ -15,7 +15,7 @@ _OTHERS = (
 )
 
 
-def read(source: Source, draft: Draft, _settings: object) -> None:
+def read(source: InputFile, draft: Draft, _settings: object) -> None:
     # In a list of edges, `label` and `type` describe the edge; in a list of concepts, the concept.
     if source.has_columns(EDGE_COLUMNS[0], "target|object|to|tail|node2") and not source.has_columns(_RELATION):
         optional = ("label|type|interaction", _LABEL, *_OTHERS)

@@ -3,7 +3,7 @@
 import pyarrow.compute as pc
 
 from ontoembed.core.errors import InputError
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.columns import texts
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.ids import prefixes
@@ -15,7 +15,7 @@ _TYPED_BY_HAND = 20
 class Ending:
     """Made before a file is read into the draft, to tell its statements from those of earlier files."""
 
-    def __init__(self, source: Source, draft: Draft) -> None:
+    def __init__(self, source: InputFile, draft: Draft) -> None:
         self._source, self._draft = source, draft
         self._concepts, self._edges = draft.concepts.count(), draft.edges.count()
 

@@ -81,10 +81,10 @@ class Annotations:
 
     def finish(self, ontology: str, relations: set[str]) -> None:
         """`relations` are the properties that gave edges."""
-        draft, stated = self._draft, {meaning: _trimmed(rows.take()) for meaning, rows in self._rows.items()}
+        draft, stated = self._draft, {meaning: _trim(rows.take()) for meaning, rows in self._rows.items()}
         forms = pa.concat_tables([stated["form"], stated["label"]])
         for meaning in ("preferred", "definition", *SCOPES):
-            stated[meaning] = _spelt_out(stated[meaning], forms)
+            stated[meaning] = _follow_to_text(stated[meaning], forms)
         # An OBO term's name is its rdfs:label, as in its OBO file, whatever a subset prefers.
         of_obo = pc.starts_with(stated["label"]["id"], OBO)
         for labels in (stated["label"].filter(of_obo), stated["preferred"], stated["label"].filter(pc.invert(of_obo))):
@@ -97,7 +97,7 @@ class Annotations:
             synonyms = stated[scope].join(kinds, ["id", "text"], use_threads=False) if len(kinds) else stated[scope]
             kind = synonyms["kind"].fill_null("") if len(kinds) else ""
             draft.synonyms.extend(synonyms["id"], synonyms["text"], scope, kind)
-        draft.obsolete.extend(_flagged(stated["deprecated"]))
+        draft.obsolete.extend(_ids_flagged_true(stated["deprecated"]))
         draft.alt_ids.extend(stated["alt_id"]["id"], _ids(stated["alt_id"]))
         draft.replacements.extend(stated["replaced"]["id"], _ids(stated["replaced"]))
         draft.xrefs.extend(*stated["xref"].filter(pc.invert(pc.starts_with(stated["xref"]["text"], "_:"))).columns[:2])
@@ -107,7 +107,7 @@ class Annotations:
             if version:
                 draft.sources[-1].setdefault("version", version)
 
-        class_level = set(_flagged(stated["class_level"]).to_pylist())
+        class_level = set(_ids_flagged_true(stated["class_level"]).to_pylist())
         self._state_links(stated, class_level)
         for meaning in ("shorthand", "preferred", "label"):
             # Imports name the relations that other files use, so any declared property counts.
@@ -138,11 +138,11 @@ def _last_part(iri: str) -> str:
     return re.split("[#/]", iri)[-1]
 
 
-def _trimmed(table: pa.Table) -> pa.Table:
+def _trim(table: pa.Table) -> pa.Table:
     return table.set_column(1, "text", pc.utf8_trim_whitespace(table["text"]))
 
 
-def _flagged(table: pa.Table) -> Texts:
+def _ids_flagged_true(table: pa.Table) -> Texts:
     return texts(table["id"].filter(pc.is_in(pc.ascii_lower(table["text"]), texts(["true", "1"]))))
 
 
@@ -152,11 +152,11 @@ def _ids(table: pa.Table) -> Texts:
     return changed_where(ids, pc.invert(pc.match_substring(ids, ":")), as_typed)
 
 
-def _spelt_out(table: pa.Table, forms: pa.Table) -> pa.Table:
+def _follow_to_text(table: pa.Table, forms: pa.Table) -> pa.Table:
     """SKOS-XL and early OBO exports point to a node that holds the text."""
     indirect = pc.equal(table["language"], LINK)
     if not pc.any(indirect).as_py():
         return table
     pointing = table.filter(indirect)
-    found = forms.take(pc.index_in(pointing["text"], texts(forms["id"]))).set_column(0, "id", pointing["id"])
-    return pa.concat_tables([table.filter(pc.invert(indirect)), found.drop_null()])
+    resolved = forms.take(pc.index_in(pointing["text"], texts(forms["id"]))).set_column(0, "id", pointing["id"])
+    return pa.concat_tables([table.filter(pc.invert(indirect)), resolved.drop_null()])

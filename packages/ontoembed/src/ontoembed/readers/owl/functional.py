@@ -1,13 +1,13 @@
 """OWL's functional syntax to axioms."""
 
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.owl.axioms import Axioms
 from ontoembed.readers.owl.tokens import Tokens
 from ontoembed.readers.owl.vocabulary import MAX_DEPTH, OWL, Node
 
 
-def read(source: Source, draft: Draft, _settings: object) -> None:
+def read(source: InputFile, draft: Draft, _settings: object) -> None:
     axioms, tokens = Axioms(draft), Tokens(source)
     node: Node = ["file"]
     around: list[Node] = []

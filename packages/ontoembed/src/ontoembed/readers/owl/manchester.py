@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.owl.axioms import Axioms
 from ontoembed.readers.owl.tokens import Tokens
@@ -30,7 +30,7 @@ _AFTER_EXPRESSION = {"", ",", ")", "and", "or", "that"}
 _BARE_LITERAL = re.compile(r"[+-]?\.?\d[\d.eE+-]*[fF]?|true|false")
 
 
-def read(source: Source, draft: Draft, _settings: object) -> None:
+def read(source: InputFile, draft: Draft, _settings: object) -> None:
     axioms, tokens, ending = Axioms(draft), Tokens(source), Ending(source, draft)
     tokens.prefixes[""] = default_base(source.name) + "#"
     parser = _Parser(tokens, axioms)
@@ -113,7 +113,7 @@ class _Parser:
     def _notes(self) -> list[Node]:
         if not self._skip("Annotations:"):
             return []
-        return [["Annotation", *pair] for _, pair in self._nested(lambda: self._list(self._annotation))]
+        return [["Annotation", *pair] for _, pair in self._read_nested(lambda: self._list(self._annotation))]
 
     def _annotation(self) -> tuple[str, Any]:
         denied = self._skip("not")
@@ -135,23 +135,25 @@ class _Parser:
 
     def _primary(self) -> Any:
         if self._skip("not"):
-            return ["ObjectComplementOf", self._nested(self._primary)]
+            return ["ObjectComplementOf", self._read_nested(self._primary)]
         if self._skip("("):
-            inner = self._closed(self._nested(self._expression), ")")
+            inner = self._close(self._read_nested(self._expression), ")")
         elif self._skip("{"):
-            return self._closed(["ObjectOneOf", *(value for _, value in self._list(self._value))], "}")
+            return self._close(["ObjectOneOf", *(value for _, value in self._list(self._value))], "}")
         elif self._skip("inverse"):
-            inner = ["ObjectInverseOf", self._closed(self._name(), ")") if self._skip("(") else self._name()]
+            inner = ["ObjectInverseOf", self._close(self._name(), ")") if self._skip("(") else self._name()]
         else:
             inner = self._name()
         if self._next.startswith("["):
             return ["DatatypeRestriction", inner, (self._take(), "")]
         if self._next in _RESTRICTIONS:
-            return [_RESTRICTIONS[self._take()], inner, self._nested(self._primary)]
+            return [_RESTRICTIONS[self._take()], inner, self._read_nested(self._primary)]
         if self._next in _CARDINALITIES:
             node = [_CARDINALITIES[self._take()], self._take(), inner]
             return (
-                node if self._next in _AFTER_EXPRESSION or self._at_keyword() else [*node, self._nested(self._primary)]
+                node
+                if self._next in _AFTER_EXPRESSION or self._at_keyword()
+                else [*node, self._read_nested(self._primary)]
             )
         if self._skip("value"):
             return ["ObjectHasValue", inner, self._value()]
@@ -168,7 +170,7 @@ class _Parser:
         self.last_name = self._tokens.iri(token if ":" in token or token[0] == "<" else f":{token}")
         return self.last_name
 
-    def _nested(self, read: Callable[[], Any]) -> Any:
+    def _read_nested(self, read: Callable[[], Any]) -> Any:
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise self._tokens.error(f"expressions nest over the limit of {MAX_DEPTH} levels")
@@ -176,7 +178,7 @@ class _Parser:
         self._depth -= 1
         return inner
 
-    def _closed(self, inner: Any, bracket: str) -> Any:
+    def _close(self, inner: Any, bracket: str) -> Any:
         if not self._skip(bracket):
             raise self._tokens.error(f"'{bracket}' is expected")
         return inner

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ontoembed.core.errors import InputError
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.json_files import load_json
 from ontoembed.readers.owl.axioms import Axioms
@@ -14,7 +14,7 @@ _AXIOMS = {"is_a": "SubClassOf", "subPropertyOf": "SubObjectPropertyOf", "invers
 _READ = ("nodes", "edges", "logicalDefinitionAxioms", "equivalentNodesSets")
 
 
-def read(source: Source, draft: Draft, _settings: object) -> None:
+def read(source: InputFile, draft: Draft, _settings: object) -> None:
     document, axioms = load_json(source), Axioms(draft)
     try:
         for graph in document.get("graphs") or [document.get("graph", document)]:

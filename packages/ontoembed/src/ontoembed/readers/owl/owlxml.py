@@ -3,18 +3,18 @@
 from typing import Any
 
 from ontoembed.core.errors import InputError
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.owl.axioms import Axioms
 from ontoembed.readers.owl.vocabulary import OWL, PREFIXES, default_base
-from ontoembed.readers.owl.xmlstream import XML, batches, resolved
+from ontoembed.readers.owl.xmlstream import XML, read_batches, resolve_iri
 
 _ENTITIES = {"Class", "ObjectProperty", "DataProperty", "AnnotationProperty", "NamedIndividual", "Datatype"}
 
 
-def read(source: Source, draft: Draft, _settings: object) -> None:
+def read(source: InputFile, draft: Draft, _settings: object) -> None:
     axioms, parser = Axioms(draft), None
-    for root, unfinished in batches(source):
+    for root, unfinished in read_batches(source):
         if parser is None:
             iri = root.get("ontologyIRI", "")
             parser = _Parser(root.get(f"{XML}base") or iri or default_base(source.name))
@@ -46,11 +46,11 @@ class _Parser:
         kind = _kind(element)
         if kind in _ENTITIES:
             iri = element.get("IRI")
-            return self._expanded(element.attrib["abbreviatedIRI"]) if iri is None else self._whole(iri)
+            return self._expand(element.attrib["abbreviatedIRI"]) if iri is None else self._resolve(iri)
         if kind == "Literal":
             return element.text or "", element.get(f"{XML}lang", "")
         if kind in ("IRI", "AbbreviatedIRI"):
-            return (self._whole if kind == "IRI" else self._expanded)((element.text or "").strip())
+            return (self._resolve if kind == "IRI" else self._expand)((element.text or "").strip())
         if kind == "AnonymousIndividual":
             return f"_:{element.get('nodeID')}"
         if kind == "Import":
@@ -62,11 +62,11 @@ class _Parser:
             node.insert(1, element.attrib["cardinality"])
         return node
 
-    def _whole(self, iri: str) -> str:
+    def _resolve(self, iri: str) -> str:
         # Protégé shortens an IRI by cutting the base off its front, whatever the base ends in.
         is_cut = ":" not in iri and (self._base.endswith("#") or iri.startswith("/"))
-        return self._base + iri.removeprefix("#") if is_cut else resolved(self._base, iri)
+        return self._base + iri.removeprefix("#") if is_cut else resolve_iri(self._base, iri)
 
-    def _expanded(self, name: str) -> str:
+    def _expand(self, name: str) -> str:
         prefix, colon, local = name.partition(":")
         return self.prefixes[prefix] + local if colon else self.prefixes[""] + name

@@ -8,7 +8,7 @@ from typing import IO, cast
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
 from ontoembed.core.errors import InputError
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.json_files import load_json
 from ontoembed.readers.owl.triples import Triples
@@ -22,7 +22,7 @@ _STRAY_STOP = re.compile(  # a full stop before `]`, outside texts, IRIs and com
 )
 
 
-def read_turtle(source: Source, draft: Draft, _settings: object) -> None:
+def read_turtle(source: InputFile, draft: Draft, _settings: object) -> None:
     syntax = (
         RdfFormat.N_QUADS if _QUAD.search(source.head[: 1 << 14]) else RdfFormat.TRIG
     )  # TriG includes the other two
@@ -39,13 +39,13 @@ def read_turtle(source: Source, draft: Draft, _settings: object) -> None:
         _read(io.BufferedReader(io.BytesIO((declared + mended).encode())), syntax, source, draft)
 
 
-def read_json_ld(source: Source, draft: Draft, _settings: object) -> None:
+def read_json_ld(source: InputFile, draft: Draft, _settings: object) -> None:
     load_json(source)  # for its limits, and its account of damage
     with source.binary() as stream:
         _read(stream, RdfFormat.JSON_LD, source, draft)
 
 
-def _read(stream: IO[bytes], syntax: RdfFormat, source: Source, draft: Draft) -> None:
+def _read(stream: IO[bytes], syntax: RdfFormat, source: InputFile, draft: Draft) -> None:
     triples = Triples(draft, str(source))
     adder = triples.adder
     if stream.peek(3).startswith(codecs.BOM_UTF8):  # type: ignore[attr-defined]
@@ -64,7 +64,7 @@ def _read(stream: IO[bytes], syntax: RdfFormat, source: Source, draft: Draft) ->
             else:
                 draft.skipped["statements about triples"] += 1
     except SyntaxError as error:
-        raise InputError(f"{source}: {_explained(error.msg)}") from error
+        raise InputError(f"{source}: {_explain(error.msg)}") from error
     except MemoryError as error:
         raise InputError(f"{source} has a term over the limit of 16 MB, or an unclosed quote ({error}).") from error
     triples.finish()
@@ -73,7 +73,7 @@ def _read(stream: IO[bytes], syntax: RdfFormat, source: Source, draft: Draft) ->
 class _Shallow(io.BufferedIOBase):
     """Refuses triples nested within triples past the limit: they would overflow Oxigraph's stack."""
 
-    def __init__(self, stream: IO[bytes], source: Source) -> None:
+    def __init__(self, stream: IO[bytes], source: InputFile) -> None:
         self._stream, self._source, self._depth = stream, source, 0
 
     def read(self, size: int | None = -1) -> bytes:
@@ -86,7 +86,7 @@ class _Shallow(io.BufferedIOBase):
         return data
 
 
-def _explained(message: str) -> str:
+def _explain(message: str) -> str:
     if "LoadDocumentCallback" in message or "remote context" in message:
         return "its @context is in another document, which is never fetched. Paste the context into the file."
     if "UTF-8" in message:

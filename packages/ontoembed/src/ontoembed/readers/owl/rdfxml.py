@@ -9,12 +9,12 @@ from typing import Any
 
 from lxml import etree
 
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.owl.annotations import Add
 from ontoembed.readers.owl.triples import Triples
 from ontoembed.readers.owl.vocabulary import LINK, OBO_IN_OWL, OWL, RDF, TYPE, default_base
-from ontoembed.readers.owl.xmlstream import XML, batches, resolved
+from ontoembed.readers.owl.xmlstream import XML, read_batches, resolve_iri
 
 _RESOURCE, _DATATYPE, _ABOUT = (f"{{{RDF}}}{name}" for name in ("resource", "datatype", "about"))
 _LANG, _BASE, _DESCRIPTION = f"{XML}lang", f"{XML}base", f"{{{RDF}}}Description"
@@ -34,12 +34,12 @@ _NOTES_THAT_MATTER = (
 )
 
 
-def read(source: Source, draft: Draft, _settings: object) -> None:
+def read(source: InputFile, draft: Draft, _settings: object) -> None:
     triples = Triples(draft, str(source))
     parser, base = _Parser(triples), default_base(source.name)
-    for root, unfinished in batches(source):
+    for root, unfinished in read_batches(source):
         if root.tag == f"{{{RDF}}}RDF":
-            here, language = resolved(base, root.get(_BASE, "")), root.get(_LANG, "")
+            here, language = resolve_iri(base, root.get(_BASE, "")), root.get(_LANG, "")
             described = _DESCRIBED(root)
             draft.skipped["notes on axioms"] += len(root) - len(described)
             draft.skipped["notes on axioms"] -= unfinished is not None and unfinished not in described[-1:]
@@ -68,10 +68,10 @@ class _Parser:
         if not items:
             subject = next(self._blanks)
         elif len(items) == 1 and items[0][0] == _ABOUT:
-            subject = resolved(base, items[0][1])
+            subject = resolve_iri(base, items[0][1])
         else:
             base, language, syntax, values = _attributes(items, base, language)
-            subject = self._named(syntax, "about", base)
+            subject = self._name_node(syntax, "about", base)
             self._read_values(subject, values, base, language)
         if (tag := element.tag) != _DESCRIPTION:
             self._add_type(subject, _iri(tag), LINK)
@@ -85,7 +85,7 @@ class _Parser:
             add = adders.get(tag) or adders.setdefault(tag, self._triples.adder(_iri(tag)))
             key, value = items[0] if len(items) == 1 else (len(items), "")
             if key == _RESOURCE:
-                add(subject, value if value.startswith("http://") else resolved(base, value), LINK)
+                add(subject, value if value.startswith("http://") else resolve_iri(base, value), LINK)
             elif key == _DATATYPE and not len(child):
                 add(subject, child.text or "", "")
             elif not key and not len(child):
@@ -116,18 +116,18 @@ class _Parser:
             return "".join(element.itertext()), "" if "datatype" in syntax else language
         if len(element):
             return self.node(element[0], base, language), LINK
-        self._read_values(name := self._named(syntax, "resource", base), values, base, language)
+        self._read_values(name := self._name_node(syntax, "resource", base), values, base, language)
         return name, LINK
 
-    def _named(self, syntax: dict[str, str], key: str, base: str) -> str:
+    def _name_node(self, syntax: dict[str, str], key: str, base: str) -> str:
         if key in syntax or "ID" in syntax:
-            return resolved(base, syntax[key] if key in syntax else "#" + syntax["ID"])
+            return resolve_iri(base, syntax[key] if key in syntax else "#" + syntax["ID"])
         return f"_:n{syntax['nodeID']}" if "nodeID" in syntax else next(self._blanks)
 
     def _read_values(self, subject: str, values: dict[str, str], base: str, language: str) -> None:
         for predicate, value in values.items():
             if predicate == TYPE:
-                self._add_type(subject, resolved(base, value), LINK)
+                self._add_type(subject, resolve_iri(base, value), LINK)
             else:
                 self._triples.adder(predicate)(subject, value, language)
 
@@ -143,7 +143,7 @@ def _attributes(
         elif key == _LANG:
             language = value
         elif key == _BASE:
-            base = resolved(base, value)
+            base = resolve_iri(base, value)
         elif not key.startswith(XML):
             values[_iri(key)] = value
     return base, language, syntax, values

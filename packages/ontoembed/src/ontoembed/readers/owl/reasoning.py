@@ -13,12 +13,12 @@ from ontoembed.ontology.columns import texts
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.ids import compact
 from ontoembed.ontology.model import IS_A
-from ontoembed.ontology.relations import unified
+from ontoembed.ontology.relations import unify_relations
 from ontoembed.readers.owl import vocabulary as v
 from ontoembed.readers.owl.vocabulary import OWL, RDF, Node
 
 log = logging.getLogger(__name__)
-_OWN = "http://ontoembed.invalid/"  # ids need not be IRIs, so each goes to the reasoner under this one
+_BASE_IRI = "http://ontoembed.invalid/"  # ids need not be IRIs, so each goes to the reasoner under this one
 _PREDICATES = {
     kind: iri
     for table in (v.BINARY_AXIOMS, v.COLLECTIONS, v.RESTRICTIONS, v.CHARACTERISTICS)
@@ -44,7 +44,7 @@ def check_reasoner() -> Any:
 def add_inferred_parents(draft: Draft) -> None:
     owlready2 = check_reasoner()
     world = owlready2.World()
-    world.get_ontology(_OWN).load(fileobj=io.BytesIO(_Writer(draft).document().encode()), format="ntriples")
+    world.get_ontology(_BASE_IRI).load(fileobj=io.BytesIO(_Writer(draft).document().encode()), format="ntriples")
     log.info("Reasoning with HermiT. On a large ontology this can take hours.")
     try:
         owlready2.sync_reasoner_hermit(world, debug=0)
@@ -55,14 +55,14 @@ def add_inferred_parents(draft: Draft) -> None:
         raise ResourceError(f"The reasoner failed: {cause}. Leave out --reason.") from error
     impossible = set(world.inconsistent_classes())
     for child in world.classes():
-        name = unquote(child.iri.removeprefix(_OWN))
+        name = unquote(child.iri.removeprefix(_BASE_IRI))
         if child in impossible:
             draft.warn("reasoner", f"{name} can have no members; it keeps its stated parents.")
             continue
         for same in (child, *child.INDIRECT_equivalent_to):  # parents are given for one of several equivalents
             for parent in same.is_a if isinstance(same, owlready2.ThingClass) else ():
-                if isinstance(parent, owlready2.ThingClass) and parent.iri.startswith(_OWN):
-                    draft.edges.add(name, IS_A, unquote(parent.iri.removeprefix(_OWN)))
+                if isinstance(parent, owlready2.ThingClass) and parent.iri.startswith(_BASE_IRI):
+                    draft.edges.add(name, IS_A, unquote(parent.iri.removeprefix(_BASE_IRI)))
 
 
 class _Writer:
@@ -76,14 +76,14 @@ class _Writer:
         declared = [axiom[1] for axiom in self._axioms if axiom[0] == "Declaration"]
         self._data = {name for kind, name in declared if kind == "Data"}
         used = [*draft.edges.table()["relation"].unique().to_pylist(), *(n for kind, n in declared if kind != "Data")]
-        self._relations = dict(zip(used, unified(used, draft.relation_names.table())[0], strict=True))
+        self._relations = dict(zip(used, unify_relations(used, draft.relation_names.table())[0], strict=True))
         spelt = list({name for axiom in self._axioms for name in _names(axiom)})
         self._ids = dict(zip(spelt, compact(texts(spelt)).to_pylist(), strict=True))
         self._lines: list[str] = []
         self._blanks = map("_:b{}".format, count())
 
     def document(self) -> str:
-        self._add(f"<{_OWN}>", v.TYPE, f"<{OWL}Ontology>")
+        self._add(f"<{_BASE_IRI}>", v.TYPE, f"<{OWL}Ontology>")
         for axiom in self._axioms:
             before = len(self._lines)
             try:
@@ -112,19 +112,19 @@ class _Writer:
 
     def _class(self, part: Any) -> str:
         if not isinstance(part, list):
-            return self._named(part, "Class")
+            return self._declare(part, "Class")
         (kind, *parts), node = part, next(self._blanks)
         self._add(node, v.TYPE, f"<{OWL}{'Class' if kind.endswith('Of') else 'Restriction'}>")
         if kind in v.COLLECTIONS.values():
             members = [
-                self._named(one, "NamedIndividual") if kind == "ObjectOneOf" else self._class(one) for one in parts
+                self._declare(one, "NamedIndividual") if kind == "ObjectOneOf" else self._class(one) for one in parts
             ]
             self._add(node, _PREDICATES[kind], self._list(members))
         elif kind == "ObjectComplementOf":
             self._add(node, f"{OWL}complementOf", self._class(*parts))
         elif kind in v.RESTRICTIONS.values():
             self._add(node, f"{OWL}onProperty", self._property(parts[0]))
-            filler = self._named(parts[1], "NamedIndividual") if kind == "ObjectHasValue" else self._class(parts[1])
+            filler = self._declare(parts[1], "NamedIndividual") if kind == "ObjectHasValue" else self._class(parts[1])
             self._add(node, _PREDICATES[kind], filler)
         elif kind in _CARDINALITIES:
             self._add(node, _CARDINALITIES[kind], f'"{int(parts[0])}"^^<{v.XSD}nonNegativeInteger>')
@@ -140,15 +140,17 @@ class _Writer:
             return node
         if part not in self._relations:
             raise _UnsupportedError
-        return self._named(part, "ObjectProperty")
+        return self._declare(part, "ObjectProperty")
 
-    def _named(self, name: Any, kind: str) -> str:
+    def _declare(self, name: Any, kind: str) -> str:
         if not isinstance(name, str) or name in self._data or name.startswith((v.XSD, v.RDFS, RDF)):
             raise _UnsupportedError
         if name.startswith(OWL):
             return f"<{name}>"
         spelt = f"relation/{self._relations[name]}" if kind == "ObjectProperty" else self._ids[name]
-        self._add(term := f"<{_OWN}{'one-' * (kind == 'NamedIndividual')}{quote(spelt, '')}>", v.TYPE, f"<{OWL}{kind}>")
+        self._add(
+            term := f"<{_BASE_IRI}{'one-' * (kind == 'NamedIndividual')}{quote(spelt, '')}>", v.TYPE, f"<{OWL}{kind}>"
+        )
         return term
 
     def _list(self, members: list[str]) -> str:

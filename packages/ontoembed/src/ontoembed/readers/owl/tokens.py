@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ontoembed.core.errors import InputError
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 from ontoembed.readers.owl.vocabulary import PREFIXES
 
 BLOCK_CHARACTERS = 1 << 18
@@ -25,7 +25,7 @@ _ESCAPE = re.compile(r"""\\(["\\'])""")
 class Tokens:
     """Iterates over a file's tokens, and knows the line of the latest."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: InputFile) -> None:
         self._source, self.prefixes = source, dict(PREFIXES)
         self._text, self._first_line, self._count = "", 1, 0
         self._block: Iterator[str] = iter(())
@@ -37,9 +37,9 @@ class Tokens:
             while more := stream.read(BLOCK_CHARACTERS) + stream.readline(MAX_TOKEN_CHARACTERS):
                 self._first_line += self._text.count("\n") - rest.count("\n")
                 self._text, self.ends_in_line_break = rest + more, more.rstrip(" \t").endswith("\n")
-                found = list(filter(None, _TOKEN.findall(self._text)))
-                rest = found.pop() if found and found[-1][0] == '"' and not _WHOLE_STRING.match(found[-1]) else ""
-                self._count, self._block = len(found), iter(found)
+                tokens = list(filter(None, _TOKEN.findall(self._text)))
+                rest = tokens.pop() if tokens and tokens[-1][0] == '"' and not _WHOLE_STRING.match(tokens[-1]) else ""
+                self._count, self._block = len(tokens), iter(tokens)
                 if max(len(rest), len(more) - BLOCK_CHARACTERS) >= MAX_TOKEN_CHARACTERS:
                     raise self.error(f"a line or a text is over the limit of {MAX_TOKEN_CHARACTERS:,} characters")
                 yield from self._block

@@ -45,7 +45,9 @@ class Triples:
             if axiom := self._axiom(kind, subject, value):
                 self._axioms.state(axiom)
         for name in self._nodes:
-            if not name.startswith("_:") and (defined := self._built(name, 0)) != ["unknown"]:  # as OWL 1 allows
+            if not name.startswith("_:") and (defined := self._build_expression(name, 0)) != [
+                "unknown"
+            ]:  # as OWL 1 allows
                 self._axioms.state(["EquivalentClasses", name, defined])
         sources, targets, kinds = (rows.take() for rows in self._notes.values())
         if len(kinds):
@@ -107,10 +109,10 @@ class Triples:
         if depth > v.MAX_DEPTH:
             raise InputError(f"{self._place} nests expressions in a circle, or over the limit of {v.MAX_DEPTH} levels.")
         if name not in self._expressions:
-            self._expressions[name] = self._built(name, depth + 1)
+            self._expressions[name] = self._build_expression(name, depth + 1)
         return self._expressions[name]
 
-    def _built(self, name: str, depth: int) -> v.Node:
+    def _build_expression(self, name: str, depth: int) -> v.Node:
         parts = self._nodes.get(name, {})
         relation = self._expression(parts[_ON_PROPERTY], depth) if _ON_PROPERTY in parts else None
         for predicate, value in parts.items():

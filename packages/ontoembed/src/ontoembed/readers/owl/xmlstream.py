@@ -8,14 +8,14 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from ontoembed.core.errors import InputError
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
 
 XML = "{http://www.w3.org/XML/1998/namespace}"
 _CHUNK_BYTES = 1 << 17  # the tree of one chunk stays in the processor's cache
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 
 
-def batches(source: Source) -> Iterator[tuple[Any, Any]]:
+def read_batches(source: InputFile) -> Iterator[tuple[Any, Any]]:
     """Again and again: the root with its next children, and the one of them that is not yet whole, or None."""
     parser = etree.XMLPullParser(
         events=["start"],
@@ -45,11 +45,11 @@ def batches(source: Source) -> Iterator[tuple[Any, Any]]:
         faults = [one for one in parser.feed_error_log.filter_from_errors() if one.type_name != "WAR_NS_URI"]
         if faults or not ended or error.code != etree.ErrorTypes.WAR_NS_URI:
             line, message = (faults[0].line, faults[0].message) if faults else (error.lineno, error.msg)
-            raise InputError(f"{source}, line {line}: {_explained(message, ended)}") from error
+            raise InputError(f"{source}, line {line}: {_explain(message, ended)}") from error
     yield root, None
 
 
-def resolved(base: str, reference: str) -> str:
+def resolve_iri(base: str, reference: str) -> str:
     if _SCHEME.match(reference):
         return reference
     if not reference or reference[0] == "#":
@@ -57,7 +57,7 @@ def resolved(base: str, reference: str) -> str:
     return urljoin(base, reference)
 
 
-def _explained(message: str, ended: bool) -> str:
+def _explain(message: str, ended: bool) -> str:
     cause = re.sub(r"(, (use|try|see) (XML_PARSE|xmlCtxt).*|, line \d+, column \d+)", "", message.strip(), flags=re.S)
     if re.search(r"(?i)amplification|excessive|too (long|big|deep)|limit|loop|huge", cause):
         return f"the file is over a limit on nesting, entities or the length of a text ({cause})."
