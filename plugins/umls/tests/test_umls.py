@@ -1,12 +1,14 @@
+import gzip
 import shutil
+import zipfile
 
 import pytest
 
 from ontoembed import InputError, SettingError, load_ontology
 
 
-def name(cui, text, sab="MSH", lat="ENG", ts="P", suppress="N"):
-    return f"C000000{cui}|{lat}|{ts}|L1|PF|S1|Y|A1||||{sab}|PT|D{cui}|{text}|0|{suppress}||\n"
+def name(cui, text, sab="MSH", lat="ENG", ts="P", suppress="N", tty="PT"):
+    return f"C000000{cui}|{lat}|{ts}|L1|PF|S1|Y|A1||||{sab}|{tty}|D{cui}|{text}|0|{suppress}||\n"
 
 
 def pair(subject, target, rel, back, rela="", inverse="", sab="MSH"):
@@ -116,3 +118,78 @@ def test_a_line_of_spaces_is_skipped_and_a_respelt_row_is_not_taken_as_suppresse
     (release / "MRCONSO.RRF").write_text(names + name(6, "new", suppress=" N"), "utf-8")
     with pytest.raises(InputError, match="' N' under SUPPRESS"):
         load_ontology(release)
+
+
+def split_into_parts(release):
+    for table in ("MRCONSO", "MRREL"):
+        content = (release / f"{table}.RRF").read_bytes()
+        (release / f"{table}.RRF").unlink()
+        for part, piece in zip(("aa", "ab", "ac"), (content[:100], content[100:103], content[103:]), strict=True):
+            (release / f"{table}.RRF.{part}.gz").write_bytes(gzip.compress(piece))
+
+
+def test_tables_in_parts_that_are_cut_within_rows_are_read_as_one(release):
+    whole = edges(load_ontology(release))
+    split_into_parts(release)
+    assert edges(load_ontology(release)) == whole
+
+
+def test_a_missing_part_is_named(release):
+    split_into_parts(release)
+    (release / "MRREL.RRF.ab.gz").unlink()
+    with pytest.raises(InputError, match=r"MRREL\.RRF\.ab is missing"):
+        load_ontology(release)
+
+
+def test_the_full_release_is_read_as_it_is_downloaded(release, tmp_path):
+    whole = edges(load_ontology(release))
+    split_into_parts(release)
+    (full := tmp_path / "download" / "2025AA-full").mkdir(parents=True)
+    files = sorted(release.iterdir())
+    for number, share in enumerate((files[::2], files[1::2]), 1):
+        with zipfile.ZipFile(full / f"2025aa-{number}-meta.nlm", "w") as archive:
+            for file in share:
+                archive.write(file, f"2025AA/META/{file.name}")
+    assert edges(load_ontology(full)) == whole
+    assert edges(load_ontology(shutil.make_archive(tmp_path / "umls", "zip", full.parent))) == whole
+
+
+def test_two_releases_in_one_folder_are_not_mixed(release, tmp_path):
+    shutil.copytree(release.parent, tmp_path / "2024AB")
+    with pytest.raises(InputError, match="releases 2024AB and 2025AA"):
+        load_ontology(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("mrrank", "label"),
+    [("", "heading"), ("0002|MSH|MH|N|\n0001|MSH|N1|N|\n", "heading"), ("9|MSH|N1|N|\n", "formula")],
+)
+def test_within_a_source_the_label_is_its_own_heading(mrrank, label, release):
+    rows = [name(1, "overall", sab="MTH"), name(1, "formula", ts="S", tty="N1"), name(1, "heading", ts="S", tty="MH")]
+    (release / "MRCONSO.RRF").write_text("".join(rows))
+    (release / "MRRANK.RRF").write_text(mrrank)
+    assert load_ontology(release, umls_source="MSH").labels == [label]
+    assert load_ontology(release).labels == ["overall"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "relation"),
+    [
+        (("CHD", "PAR", "has_parent", "parent_of"), "is_a"),
+        (("RN", "RB", "mapped_to", "mapped_from"), "is_a"),
+        (("CHD", "PAR", "branch_of", "has_branch"), "branch_of"),
+        (("RN", "RB", "tradename_of", "has_tradename"), "tradename_of"),
+    ],
+)
+def test_a_source_s_tree_is_is_a_unless_it_is_about_parts(rows, relation, release):
+    (release / "MRREL.RRF").write_text(pair(1, 2, *rows))
+    assert edges(load_ontology(release)) == {("aspirin", relation, "analgesic")}
+
+
+def test_a_source_with_lower_case_letters_can_be_chosen(release):
+    (release / "MRCONSO.RRF").write_text(name(1, "aspirin", sab="NCI_caDSR") + name(2, "other"))
+    assert load_ontology(release, umls_source="NCI_caDSR").labels == ["aspirin"]
+
+
+def test_the_licence_is_stated(release):
+    assert "UMLS Metathesaurus licence" in load_ontology(release).info["sources"][0]["licence"]

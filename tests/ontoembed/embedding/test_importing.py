@@ -9,7 +9,7 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 import ontoembed
-from ontoembed.embedding import vector_files
+from ontoembed.embedding import word2vec_files
 from ontoembed.embedding.importing import import_vectors
 
 IDS = ["DRUG:0007", "DRUG:0008", "β-lactam"]
@@ -34,7 +34,7 @@ def test_exports_come_back_the_same(tmp_path, suffix, form):
 
 
 def test_a_binary_file_is_read_across_blocks(tmp_path, monkeypatch):
-    monkeypatch.setattr(vector_files, "_BLOCK_BYTES", 5)
+    monkeypatch.setattr(word2vec_files, "_BLOCK_BYTES", 5)
     ontoembed.Embedding(ontoembed.Ontology.of_ids(IDS), VECTORS).export(tmp_path / "v.bin")
     assert np.array_equal(import_vectors(tmp_path / "v.bin")[IDS], VECTORS)
 
@@ -71,7 +71,7 @@ def test_an_ontology_gives_labels_and_a_current_id_wins_over_an_old_one(cli, obo
         (b"a 1 2\na 3 4\n", "several vectors for 'a'"),
         (b"2 2\na " + bytes(8) + b"b " + bytes(5), "within vector 2"),
         (b"1 2\na " + bytes(8) + b"b " + bytes(8), "goes on"),
-        (b"PK\x03\x04 cut", "cannot be read"),
+        (b"PK\x03\x04 cut", "truncated or damaged"),
         ({"vectors": VECTORS}, "not ids and vectors"),
         ({"ids": IDS[:2], "vectors": VECTORS}, "one row per id"),
         ({"ids": np.array(IDS, object), "vectors": VECTORS}, "dtype=str"),

@@ -54,6 +54,8 @@ class Exporter:
     suffixes: tuple[str, ...]
     write: Code
     """(Embedding, Path) -> None. Files that it writes beside the path are delivered with it."""
+    keeps_metric: bool = False
+    """Whether the format records how vectors are compared. If not, any metric but cosine goes into a file beside it."""
 
 
 class Hooks:

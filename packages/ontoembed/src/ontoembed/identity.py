@@ -24,9 +24,17 @@ def identity_matrix(
 ) -> sparse.csr_array:
     """Boolean (concept, member), both in the order of `ontology.ids`.
 
-    A concept's members are its `is_a` ancestors within `hops` steps, and whatever it or they point to by one of
-    `relations` (default: all), but never itself. If the matrix would have over `max_entries`, by an estimate,
-    each concept keeps only its share of that many, nearest first.
+    A concept's members are its nearer ancestors, and whatever it or they point to, but never itself.
+
+    Args:
+        ontology: Gives the concepts and their edges.
+        hops: How many `is_a` steps up the ancestors reach.
+        relations: Those by which a concept points to members; by default all.
+        max_entries: If the matrix would have more, by an estimate, each concept keeps only its share of this many,
+            nearest first.
+
+    Returns:
+        A sparse square matrix.
     """
     if hops < 0:
         raise SettingError(f"hops must be at least 0, not {hops}.")
@@ -40,9 +48,9 @@ def identity_matrix(
         )
         members = _nearest_members(parents, related, hops, most)
     else:
-        members, own = related, parents + related
+        members, direct = related, parents + related
         for _ in range(hops):
-            before, members = members.nnz, own + parents @ members
+            before, members = members.nnz, direct + parents @ members
             if members.nnz == before:
                 break
     members.data[members.indices == row_of_entries(members)] = False
@@ -79,10 +87,10 @@ def _estimated_entries(parents: sparse.csr_array, related: sparse.csr_array, hop
 
 def _nearest_members(parents: sparse.csr_array, related: sparse.csr_array, hops: int, most: int) -> sparse.csr_array:
     """A member's weight falls with each step up, and only the heaviest are passed down."""
-    own = strongest(parents.astype(np.float32) * 2 + related.astype(np.float32), most)
+    direct = strongest(parents.astype(np.float32) * 2 + related.astype(np.float32), most)
     inheritance = scaled_rows(strongest(parents, most)) / 4
     members = strongest(related.astype(np.float32), most)
     for _ in range(min(hops, most)):
-        blocks = (slice(start, start + _BLOCK_ROWS) for start in range(0, own.shape[0], _BLOCK_ROWS))
-        members = sparse.vstack([strongest(own[rows] + inheritance[rows] @ members, most) for rows in blocks], "csr")
+        blocks = (slice(start, start + _BLOCK_ROWS) for start in range(0, direct.shape[0], _BLOCK_ROWS))
+        members = sparse.vstack([strongest(direct[rows] + inheritance[rows] @ members, most) for rows in blocks], "csr")
     return members.astype(bool)

@@ -1,9 +1,9 @@
 """MeSH records to statements. The hierarchy is in the tree numbers: `C04.588` lies under `C04`."""
 
 from collections.abc import Iterator
-from xml.etree import ElementTree
+from typing import Any
 
-from ontoembed import Draft, InputError, Source
+from ontoembed import Draft, InputError, InputFile
 from ontoembed_mesh import COLUMNS, is_xml, mesh_files
 
 CATEGORIES = {
@@ -33,21 +33,22 @@ _LINKS = {
 _SCOPES = {"NRW": "NARROW", "BRD": "BROAD"}
 
 
-def read(source: Source, draft: Draft, _settings: object) -> None:
+def read(source: InputFile, draft: Draft, _settings: object) -> None:
+    """Read all MeSH files of a source, and then link their tree numbers."""
     places: list[tuple[str, str]] = []
     for file in mesh_files(source):
         places += _read_xml(file, draft) if is_xml(file) else _read_table(file, draft)
-    at = {number: concept for concept, number in places}
+    concept_at = {number: concept for concept, number in places}
     for concept, number in places:
         draft.xrefs.add(concept, number)
         draft.types.add(concept, CATEGORIES.get(number[0], ""))
         parent = above = number.rpartition(".")[0]
-        while above and above not in at:
+        while above and above not in concept_at:
             above = above.rpartition(".")[0]
         if above != parent:
             draft.warn(source.name, f"no descriptor has the tree number {parent}, which is above {concept}.")
         if above:
-            draft.edges.add(concept, "is_a", at[above])
+            draft.edges.add(concept, "is_a", concept_at[above])
 
 
 def _curie(code: str) -> str:
@@ -62,7 +63,7 @@ def _declare(draft: Draft, code: str, name: str) -> str:
     return concept
 
 
-def _read_table(file: Source, draft: Draft) -> Iterator[tuple[str, str]]:
+def _read_table(file: InputFile, draft: Draft) -> Iterator[tuple[str, str]]:
     for line, (code, _, name, number) in file.rows(*COLUMNS, optional=("mesh_name", "mesh_tree_number")):
         if not code:
             draft.warn(f"{file.name}, line {line}", "this row has no id, and is left out.")
@@ -72,8 +73,8 @@ def _read_table(file: Source, draft: Draft) -> Iterator[tuple[str, str]]:
             yield concept, number
 
 
-def _read_xml(file: Source, draft: Draft) -> Iterator[tuple[str, str]]:
-    for count, record in enumerate(_records(file), 1):
+def _read_xml(file: InputFile, draft: Draft) -> Iterator[tuple[str, str]]:
+    for count, record in enumerate(file.elements(*_RECORDS), 1):
         if not (code := record.findtext("DescriptorUI") or record.findtext("SupplementalRecordUI")):
             raise InputError(f"{file}: record {count} has no id. The file is damaged; download it again.")
         name = record.findtext("DescriptorName/String") or record.findtext("SupplementalRecordName/String", "")
@@ -85,7 +86,7 @@ def _read_xml(file: Source, draft: Draft) -> Iterator[tuple[str, str]]:
         yield from ((concept, number.text.strip()) for number in record.iter("TreeNumber") if number.text)
 
 
-def _read_terms(record: ElementTree.Element, concept: str, name: str, draft: Draft) -> None:
+def _read_terms(record: Any, concept: str, name: str, draft: Draft) -> None:
     """A record groups several meanings: the preferred one, and others that are narrower, broader or related."""
     scopes = {
         link.findtext("Concept2UI"): _SCOPES.get(link.get("RelationName", ""), "RELATED")
@@ -103,14 +104,3 @@ def _read_terms(record: ElementTree.Element, concept: str, name: str, draft: Dra
         for number in meaning.iter("RegistryNumber"):
             if number.text and number.text != "0":
                 draft.xrefs.add(concept, number.text)
-
-
-def _records(file: Source) -> Iterator[ElementTree.Element]:
-    try:
-        with file.binary() as stream:  # ElementTree never fetches the DTD that these files name
-            for _, element in ElementTree.iterparse(stream):
-                if element.tag in _RECORDS:
-                    yield element
-                    element.clear()
-    except ElementTree.ParseError as error:
-        raise InputError(f"{file} is truncated or damaged ({error}). Download it again.") from error

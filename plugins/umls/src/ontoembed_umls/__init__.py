@@ -3,32 +3,43 @@
 import re
 from dataclasses import dataclass
 
-from ontoembed import Reader, Source, hookimpl, setting
+from ontoembed import InputFile, Reader, hookimpl, setting
 
-_NAME = re.compile(r"(MR(?:CONSO|REL|STY|DEF|CUI))\.RRF(\.gz|\.bz2|\.xz|\.zip)?", re.IGNORECASE)
+_NAME = re.compile(r"(MR(?:CONSO|REL|STY|DEF|CUI|RANK))\.RRF(?:\.([a-z]{2}))??(?:\.gz|\.bz2|\.xz|\.zip)?", re.I)
+_HOLDER = re.compile(r"META|\d{4}A[A-D](-full)?|.*-meta\.nlm", re.IGNORECASE)
+"""The folders and zips in which a release keeps its tables."""
 
 
 @dataclass(frozen=True)
 class UmlsSettings:
+    """Which part of a release to read."""
+
     umls_source: tuple[str, ...] = setting((), "Keep only these vocabularies (SAB), such as MSH or RXNORM.")
     umls_language: tuple[str, ...] = setting((), "Keep only names in these languages (LAT), such as ENG or SPA.")
     umls_type: tuple[str, ...] = setting((), "Keep only concepts of these semantic types, by TUI or by name.")
     umls_suppressed: bool = setting(False, "Keep the names and edges that UMLS marks as obsolete or suppressible.")
 
 
-def table_name(file: Source) -> str:
-    """`MRCONSO` and so on; empty for any other file."""
-    return found[1].upper() if (found := _NAME.fullmatch(file.name)) else ""
+def parse_name(file: InputFile) -> tuple[str, str]:
+    """The table and the part: ("MRCONSO", "aa") for `MRCONSO.RRF.aa.gz`. Both are empty for any other file."""
+    name = _NAME.fullmatch(file.name)
+    return (name[1].upper(), (name[2] or "").lower()) if name else ("", "")
 
 
-def tables(source: Source) -> dict[str, Source]:
-    """The tables in a folder, its META folder or a zip, or those beside one table."""
-    files = Source(source.path.parent).files if table_name(source) and not source.member else source.files
-    files = files + [inner for file in files if file.name == "META" for inner in file.files]
-    return {name: file for file in reversed(files) if (name := table_name(file))}
+def table_files(source: InputFile) -> list[InputFile]:
+    """The files of the tables in a release's folder or zip, or beside one table."""
+    is_table_on_disk = parse_name(source)[0] and not source.member
+    files = list(InputFile(source.path.parent).files if is_table_on_disk else source.files)
+    for file in files:  # the list grows by what each holder holds
+        if _HOLDER.fullmatch(file.name):
+            files += file.files
+    return [file for file in files if parse_name(file)[0]]
 
 
 @hookimpl
 def ontoembed_readers() -> list[Reader]:
+    """The reader of UMLS."""
     summary = "The UMLS Metathesaurus: a folder of RRF files"
-    return [Reader("umls", summary, lambda source: bool(tables(source)), "ontoembed_umls.reader:read", UmlsSettings)]
+    return [
+        Reader("umls", summary, lambda source: bool(table_files(source)), "ontoembed_umls.reader:read", UmlsSettings)
+    ]

@@ -1,5 +1,6 @@
 """MRREL rows to edges. A row reads "CUI2 is REL of CUI1", and every edge has a second row for the way back."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -7,13 +8,28 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ontoembed_umls.rrf import CUIS, Array, among
+from ontoembed_umls.rrf import CUIS, Array
 
 NOT_EDGES = ("SIB", "AQ", "QB", "XR", "DEL")
 """Siblings, allowed qualifiers, "not related" and deletions."""
 _UNNAMED = {"RO": "related_to", "RQ": "possibly_same_as", "SY": "same_as", "RL": "like", "RU": "related_to"}
+_ABOUT_PARTS = re.compile(r"(^|_)(part|branch|tributary|segment|component)(_|$)")
 _KINDS = 1 << 14
 _DOWN, _UP = ("CHD", "RN"), ("PAR", "RB")
+
+
+def _is_hierarchy(rel: str, rela: str) -> bool:
+    """A source's own tree is `is_a` whatever it calls its links, unless they are about parts."""
+    if rela in ("isa", "inverse_isa"):
+        return True
+    if rel in ("CHD", "PAR"):
+        return not _ABOUT_PARTS.search(rela)
+    return rel in ("RN", "RB") and rela in ("", "mapped_to", "mapped_from")  # as MeSH places its supplementary records
+
+
+def _names_a_parent(rel: str, rela: str) -> bool:
+    """Whether CUI2 is the parent in a row of the hierarchy."""
+    return rela == "inverse_isa" or (rela != "isa" and rel in _UP and _is_hierarchy(rel, rela))
 
 
 class Edges:
@@ -25,12 +41,14 @@ class Edges:
         self._keys = [np.empty(0, np.int64)]
 
     def add(self, first: Array, second: Array, rel: pa.Array, rela: pa.Array) -> None:
-        plain = among(rela, "")
-        flipped = (among(rel, *_UP) & plain) | among(rela, "inverse_isa")
-        kinds = pc.dictionary_encode(pc.binary_join_element_wise(rel, rela, "|"))
-        codes = np.array([self._code(*kind.split("|")) for kind in kinds.dictionary.to_pylist()], np.int64)
+        """Add rows, by the numbers of CUI1 and CUI2, and by REL and RELA."""
+        encoded = pc.dictionary_encode(pc.binary_join_element_wise(rel, rela, "|"))
+        kinds = [kind.split("|") for kind in encoded.dictionary.to_pylist()]
+        kind_of_row = encoded.indices.to_numpy()
+        codes = np.array([self._code(*kind) for kind in kinds], np.int64)
+        flipped = np.array([_names_a_parent(*kind) for kind in kinds], bool)[kind_of_row]
         subjects, targets = np.where(flipped, first, second), np.where(flipped, second, first)
-        self._keys.append((subjects.astype(np.int64) * CUIS + targets) * _KINDS + codes[kinds.indices.to_numpy()])
+        self._keys.append((subjects.astype(np.int64) * CUIS + targets) * _KINDS + codes[kind_of_row])
 
     def distinct(self) -> tuple[Array, pa.Array, Array]:
         """Subjects, relations and targets, with one edge for each row and its mirror image."""
@@ -49,8 +67,7 @@ class Edges:
         return subjects[kept], pa.DictionaryArray.from_arrays(codes[kept], names), targets[kept]
 
     def _code(self, rel: str, rela: str) -> int:
-        is_a = rela in ("isa", "inverse_isa") or (not rela and rel in _DOWN + _UP)
-        name = "is_a" if is_a else rela or _UNNAMED.get(rel, rel)
+        name = "is_a" if _is_hierarchy(rel, rela) else rela or _UNNAMED.get(rel, rel)
         self._upward[name] += (rel in _DOWN) - (rel in _UP)
         return self._codes.setdefault(name, len(self._codes))
 

@@ -8,28 +8,32 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ontoembed import Draft, InputError, SettingError, Source
-from ontoembed_umls import UmlsSettings, tables
+from ontoembed import Draft, InputError, InputFile, SettingError
+from ontoembed_umls import UmlsSettings, table_files
 from ontoembed_umls.edges import NOT_EDGES, Edges
-from ontoembed_umls.rrf import CUIS, Array, among, batches, cuis, numbers
+from ontoembed_umls.ranks import FOREIGN, NO_NAME, NameRanks
+from ontoembed_umls.rrf import CUIS, Array, RrfTable, among, batches, cuis, group_tables, numbers
 
+LICENCE = "the UMLS Metathesaurus licence: share only with its holders"
 _ROWS_AT_ONCE = 1 << 20
 _already_read: WeakKeyDictionary[Draft, set[Path]] = WeakKeyDictionary()
 
 
-def read(source: Source, draft: Draft, settings: UmlsSettings) -> None:
-    files = tables(source)
+def read(source: InputFile, draft: Draft, settings: UmlsSettings) -> None:
+    """Read a release, or the part of it that the settings choose."""
+    draft.sources[-1]["licence"] = LICENCE
+    files = group_tables(table_files(source))
     for needed in ["MRCONSO", *(["MRSTY"] if settings.umls_type else [])]:
         if needed not in files:
             raise InputError(f"{source}: {needed}.RRF is missing. Put it with the other RRF files.")
-    seen, path = _already_read.setdefault(draft, set()), files["MRCONSO"].path.resolve()
+    seen, path = _already_read.setdefault(draft, set()), files["MRCONSO"].parts[0].path.resolve()
     if path not in seen:  # `*.RRF` names one release several times
         seen.add(path)
         _Release(files, draft, settings).read()
 
 
 class _Release:
-    def __init__(self, files: dict[str, Source], draft: Draft, settings: UmlsSettings) -> None:
+    def __init__(self, files: dict[str, RrfTable], draft: Draft, settings: UmlsSettings) -> None:
         self._files, self._draft, self._settings = files, draft, settings
         self._sources, self._languages = _codes(settings.umls_source), _codes(settings.umls_language)
         self._kept = np.ones(CUIS, bool)
@@ -38,10 +42,10 @@ class _Release:
         if "MRSTY" in self._files:
             self._read_types(self._files["MRSTY"])
         self._read_names(self._files["MRCONSO"])
-        if "MRREL" in self._files and self._files["MRREL"].head:
+        if "MRREL" in self._files and self._files["MRREL"].parts[0].head:
             self._read_edges(self._files["MRREL"])
         else:
-            self._draft.warn(self._files["MRCONSO"].name, "MRREL.RRF is missing or empty, so there are no edges.")
+            self._draft.warn("MRCONSO.RRF", "MRREL.RRF is missing or empty, so there are no edges.")
         if file := self._files.get("MRDEF"):
             for batch in self._filtered(file, "CUI DEF"):
                 english = ~np.asarray(pc.match_substring_regex(batch["SAB"], "^(MSH|MDR|SCT)[A-Z]{3}$"))
@@ -54,11 +58,12 @@ class _Release:
                 for prefix in ("UMLS:", ""):
                     self._draft.alt_ids.extend(cuis(new), cuis(old, prefix))
 
-    def _filtered(self, file: Source, columns: str) -> Iterator[pa.RecordBatch]:
+    def _filtered(self, file: RrfTable, columns: str) -> Iterator[pa.RecordBatch]:
         """The rows that pass the filters on source and suppression."""
         for batch in batches(file, f"{columns} SAB SUPPRESS"):
             if self._sources:
-                batch = self._only(batch, among(batch["SAB"], *self._sources), "rows of other sources")
+                is_chosen = among(pc.ascii_upper(batch["SAB"]), *self._sources)
+                batch = self._only(batch, is_chosen, "rows of other sources")
             if not self._settings.umls_suppressed:
                 if odd := set(pc.unique(batch["SUPPRESS"]).to_pylist()) - {"N", "", "O", "E", "Y"}:
                     raise InputError(
@@ -72,7 +77,7 @@ class _Release:
         self._draft.skipped[others] += int((~wanted).sum())
         return rows if wanted.all() else rows.filter(wanted)
 
-    def _read_types(self, file: Source) -> None:
+    def _read_types(self, file: RrfTable) -> None:
         wanted = [name.casefold() for given in self._settings.umls_type for name in _types(given)]
         self._kept[:] = not wanted
         known: set[str] = set()
@@ -84,25 +89,24 @@ class _Release:
                 self._kept[concepts[among(pc.utf8_lower(batch[column]), *wanted)]] = True
         _check("semantic type", wanted, known, file)
 
-    def _read_names(self, file: Source) -> None:
+    def _read_names(self, file: RrfTable) -> None:
         parts = []
+        ranks = NameRanks(self._files.get("MRRANK"), by_term_type=bool(self._sources))
         known: dict[str, set[str]] = {"SAB": set(), "LAT": set()}
-        for batch in self._filtered(file, "CUI LAT TS STT ISPREF CODE STR"):
+        for batch in self._filtered(file, "CUI LAT TS STT ISPREF TTY CODE STR"):
             for column, values in known.items():
                 values.update(pc.unique(batch[column]).to_pylist())
             batch = self._only(batch, self._kept[numbers(batch["CUI"], file)], "names of other semantic types")
             if self._languages:
                 batch = self._only(batch, among(batch["LAT"], *self._languages), "names in other languages")
-            marks = (("LAT", "ENG"), ("TS", "P"), ("STT", "PF"), ("ISPREF", "Y"))
-            rank = sum(~among(batch[column], best) * (8 >> at) for at, (column, best) in enumerate(marks))
-            parts.append((numbers(batch["CUI"], file), np.asarray(rank, np.int8), batch["STR"], _source_codes(batch)))
+            parts.append((numbers(batch["CUI"], file), ranks.rank(batch), batch["STR"], _source_codes(batch)))
         _check("source", self._sources, known["SAB"], file)
         _check("language", self._languages, known["LAT"], file)
 
-        best = np.full(CUIS, 16, np.int8)
+        best = np.full(CUIS, NO_NAME, np.int16)
         for concepts, rank, _, _ in parts:
             np.minimum.at(best, concepts, rank)
-        self._kept = best < 16
+        self._kept = best < NO_NAME
         declared = np.flatnonzero(self._kept)
         self._draft.concepts.extend(cuis(declared))
         self._draft.alt_ids.extend(cuis(declared), cuis(declared, ""))  # corpora give the bare CUI
@@ -113,7 +117,7 @@ class _Release:
         draft, ids = self._draft, cuis(concepts)
         is_label = rank == best[concepts]
         # Unless languages are chosen, other ones name only the concepts that have no English name.
-        wanted = (rank < 8) | (best[concepts] >= 8) | bool(self._languages)
+        wanted = (rank < FOREIGN) | (best[concepts] >= FOREIGN) | bool(self._languages)
         draft.skipped["names in other languages"] += int((~wanted).sum())
         draft.labels.extend(ids.filter(is_label), names.filter(is_label), "")
         draft.synonyms.extend(ids.filter(wanted & ~is_label), names.filter(wanted & ~is_label), "EXACT", "")
@@ -123,7 +127,7 @@ class _Release:
         mesh = xrefs.filter(pc.starts_with(xrefs["code"], "MSH:"))  # as other ontologies spell it
         draft.xrefs.extend(mesh["id"], pc.utf8_replace_slice(mesh["code"], 0, 3, "MESH"))
 
-    def _read_edges(self, file: Source) -> None:
+    def _read_edges(self, file: RrfTable) -> None:
         edges, skipped = Edges(), self._draft.skipped
         for batch in self._filtered(file, "CUI1 REL CUI2 RELA"):
             batch = self._only(batch, ~among(batch["REL"], *NOT_EDGES), f"rows of {', '.join(NOT_EDGES)}")
@@ -156,7 +160,7 @@ def _types(given: str) -> list[str]:
     return _codes((given,)) if given[1:4].isdigit() else [given.strip()]
 
 
-def _check(what: str, wanted: list[str], known: set[str], file: Source) -> None:
+def _check(what: str, wanted: list[str], known: set[str], file: RrfTable) -> None:
     folded = {name.casefold() for name in known}
     if missing := [name for name in wanted if name.casefold() not in folded]:
         choices = f" It has: {', '.join(sorted(known))}." if known else ""

@@ -5,8 +5,9 @@ import click
 
 import ontoembed
 from ontoembed.cli import _shared
-from ontoembed.io import shell
+from ontoembed.io import atomic
 from ontoembed.io.options import SettingsCommand
+from ontoembed.io.packing import check_format
 
 
 @click.command(cls=SettingsCommand, settings=_shared.reader_settings)
@@ -16,5 +17,6 @@ def command(ontologies: tuple[str, ...], output: str | None, **options: Any) -> 
     """Print an ontology as it was read, in JSON."""
     from ontoembed.ontology.views import dump
 
-    with shell.output(output) as file:
+    check_format(output, "JSON", ".json", ".jsonl")
+    with atomic.output(output) as file:
         print(json.dumps(dump(ontoembed.load_ontology(*ontologies, **options)), ensure_ascii=False), file=file)

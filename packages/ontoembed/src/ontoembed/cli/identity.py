@@ -9,6 +9,7 @@ from ontoembed.cli import _shared
 from ontoembed.core.settings import build_settings, take_options
 from ontoembed.io.atomic import check_writable
 from ontoembed.io.options import SettingsCommand
+from ontoembed.io.packing import check_format
 from ontoembed.methods.builtin import IdentitySettings
 
 log = logging.getLogger(__name__)
@@ -21,8 +22,8 @@ def command(ontologies: tuple[str, ...], output: str, **options: Any) -> None:
     """Write the sparse identity matrix, with its row and column ids."""
     from ontoembed.identity import save_identity
 
-    own = take_options(options, IdentitySettings)
-    settings = build_settings(IdentitySettings, own, "identity")
+    settings = build_settings(IdentitySettings, take_options(options, IdentitySettings), "identity")
+    check_format(output, "a NumPy archive", ".npz")
     check_writable(output)
     ontology = ontoembed.load_ontology(*ontologies, **options)
     matrix = ontoembed.identity_matrix(ontology, **dataclasses.asdict(settings))

@@ -16,6 +16,7 @@ def unit(vectors: Dense) -> Dense:
 
 
 def row_of_entries(matrix: sparse.csr_array) -> NDArray[np.int32]:
+    """For each stored entry, its row."""
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
 
 
@@ -33,7 +34,7 @@ def strongest(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     if sizes.max(initial=0) <= count:
         return matrix
     rows = row_of_entries(matrix)
-    order = np.argsort(rows - matrix.data / (2.0 * matrix.data.max()))
+    order = np.argsort(rows - matrix.data / (2.0 * matrix.data.max()))  # one key: by row, then largest first
     kept = np.sort(order[np.arange(matrix.nnz) - matrix.indptr[rows] < count])
     indptr = np.concatenate([[0], np.cumsum(np.minimum(sizes, count))]).astype(matrix.indptr.dtype)
     return sparse.csr_array((matrix.data[kept], matrix.indices[kept], indptr), shape=matrix.shape)

@@ -28,6 +28,7 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
 
 
 def track(items: Iterable[T], description: str, total: float | None) -> Iterator[T]:
+    """The items, with a bar that advances by one for each."""
     with progress(description, total) as advance:
         for item in items:
             yield item

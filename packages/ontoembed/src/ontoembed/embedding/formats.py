@@ -1,5 +1,6 @@
 """The built-in exporters. Vectors go out block by block, so a sparse embedding is never dense as a whole."""
 
+import logging
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from ontoembed.core.errors import OutputError
+from ontoembed.core.extras import import_extra
 from ontoembed.core.matrices import Dense
 from ontoembed.embedding.faiss_process import write_flat_index
 from ontoembed.embedding.metrics import metric_named
@@ -18,11 +20,13 @@ from ontoembed.identity import npz_parts
 from ontoembed.io.spreadsheets import as_text
 from ontoembed.ontology.columns import texts
 
+log = logging.getLogger(__name__)
 _BLOCK_VALUES = 1 << 21
 MAX_DENSIFIED_VALUES = 1 << 28
 
 
 def write_npz(embedding: Embedding, path: Path) -> None:
+    """The arrays `ids` and `vectors`, or `ids` beside SciPy's arrays of a sparse matrix."""
     vectors = embedding.vectors
     arrays = npz_parts(vectors) if isinstance(vectors, sparse.csr_array) else {"vectors": vectors}
     if embedding.metric != "cosine":  # so that `import` and `evaluate` compare them rightly
@@ -32,6 +36,7 @@ def write_npz(embedding: Embedding, path: Path) -> None:
 
 
 def write_word2vec(embedding: Embedding, path: Path) -> None:
+    """A header of count and dimension, and a line for each id."""
     keys = _keys(embedding)
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(f"{len(embedding)} {embedding.dim}\n")
@@ -40,6 +45,7 @@ def write_word2vec(embedding: Embedding, path: Path) -> None:
 
 
 def write_word2vec_binary(embedding: Embedding, path: Path) -> None:
+    """As the text, with little-endian floats."""
     keys = _keys(embedding)
     with path.open("wb") as file:
         file.write(f"{len(embedding)} {embedding.dim}\n".encode())
@@ -49,9 +55,12 @@ def write_word2vec_binary(embedding: Embedding, path: Path) -> None:
 
 
 def write_gensim(embedding: Embedding, path: Path) -> None:
-    from gensim.models import KeyedVectors, poincare
-
-    keyed = (poincare.PoincareKeyedVectors if embedding.metric == "poincare" else KeyedVectors)(embedding.dim, 0)
+    """A pickled `KeyedVectors`, or `PoincareKeyedVectors`."""
+    models = import_extra("gensim.models", "The format gensim")
+    if embedding.metric == "poincare":
+        keyed = import_extra("gensim.models.poincare", "The format gensim").PoincareKeyedVectors(embedding.dim, 0)
+    else:
+        keyed = models.KeyedVectors(embedding.dim, 0)
     keyed.vectors = np.concatenate([block for _, block in _blocks(embedding)])
     keyed.index_to_key = embedding.ids
     keyed.key_to_index = {key: row for row, key in enumerate(embedding.ids)}
@@ -60,6 +69,7 @@ def write_gensim(embedding: Embedding, path: Path) -> None:
 
 
 def write_parquet(embedding: Embedding, path: Path) -> None:
+    """A row for each concept; a sparse vector as `indices` and `values`."""
     from pyarrow import parquet
 
     table, vectors = embedding.ontology.concepts.select(["id", "label"]), embedding.vectors
@@ -73,6 +83,7 @@ def write_parquet(embedding: Embedding, path: Path) -> None:
 
 
 def write_tsv(embedding: Embedding, path: Path) -> None:
+    """Bare vectors, and their labels and ids in a second file."""
     with path.open("w", encoding="utf-8", newline="") as file:
         for _, block in _blocks(embedding):
             file.writelines(f"{line}\n" for line in number_lines(block, "\t"))
@@ -83,6 +94,7 @@ def write_tsv(embedding: Embedding, path: Path) -> None:
 
 
 def write_faiss(embedding: Embedding, path: Path) -> None:
+    """An exact index, and the id of each of its rows in a second file."""
     metric = metric_named(embedding.metric)
     if not metric.faiss_measure:
         raise OutputError(f"FAISS has no {metric.name} distance, and would find wrong neighbours. Export to .npz.")
@@ -113,4 +125,6 @@ def _keys(embedding: Embedding) -> list[str]:
     keys = [re.sub(r"\s", "_", key) for key in embedding.ids]
     if len(set(keys)) < len(keys):
         raise OutputError("Some ids differ only by white space, which word2vec files cannot hold. Export to .npz.")
+    if changed := [key for key, concept in zip(keys, embedding.ids, strict=True) if key != concept]:
+        log.warning(f"word2vec ends an id at a space, so {len(changed):,} ids get underscores, such as {changed[0]}.")
     return keys

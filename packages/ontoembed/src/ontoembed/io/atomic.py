@@ -31,7 +31,7 @@ def check_writable(target: StrPath, *, folder: bool = False) -> None:
         folder: Whether the result is a folder.
     """
     path = Path(target)
-    if _is_stream(path) and not folder:
+    if is_stream(path) and not folder:
         return
     if path.exists() and path.is_dir() != folder:
         raise OutputError(f"{path} is {'not ' if folder else ''}a folder. Choose another name.")
@@ -65,7 +65,7 @@ def output(target: StrPath | None) -> Iterator[TextIO]:
     """
     if target is None or str(target) in ("-", "/dev/stdout"):
         yield sys.stdout
-    elif _is_stream(Path(target)):
+    elif is_stream(Path(target)):
         with Path(target).open("a", encoding="utf-8", newline="") as stream:
             yield stream
     else:
@@ -90,7 +90,7 @@ def atomic_file(target: StrPath) -> Iterator[Path]:
     """
     check_writable(target)
     path = Path(target)
-    if _is_stream(path):
+    if is_stream(path):
         with _staged_for_stream(path) as staged:
             yield staged
         return
@@ -201,5 +201,6 @@ def _staged_for_stream(stream: Path) -> Iterator[Path]:
             shutil.copyfileobj(content, sink)
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
+    """Whether this is a pipe, a device or an open descriptor, which is written to and not replaced."""
     return path.is_char_device() or path.is_fifo() or bool(_DESCRIPTOR.fullmatch(str(path)))

@@ -4,7 +4,7 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import IO, Any, cast
 
@@ -97,18 +97,18 @@ def undecodable(name: str, codec: str, error: UnicodeDecodeError) -> InputError:
     return InputError(f"{name} is not {codec.upper()} text, near {near!r}. {_ADVICE}")
 
 
-class Utf8Stream(io.RawIOBase):
-    """A text stream as UTF-8 bytes, for parsers that take nothing else."""
+class BlockStream(io.RawIOBase):
+    """Blocks of bytes as a stream, for parsers that take nothing else."""
 
-    def __init__(self, text: IO[str]) -> None:
-        self._text = text
-        self._pending = b""
+    def __init__(self, blocks: Iterable[bytes]) -> None:
+        self._blocks = filter(None, blocks)
+        self._pending = memoryview(b"")
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self._pending = self._pending or self._text.read(len(buffer)).encode()
+        self._pending = self._pending or memoryview(next(self._blocks, b""))
         count = min(len(buffer), len(self._pending))
         buffer[:count], self._pending = self._pending[:count], self._pending[count:]
         return count

@@ -190,7 +190,7 @@ class InputFile:
     def utf8(self) -> Iterator[IO[bytes]]:
         """The content in UTF-8 without a byte order mark, whatever its encoding, for parsers that take bytes."""
         with self.text(newline="") as text:
-            yield io.BufferedReader(decoding.Utf8Stream(text))
+            yield io.BufferedReader(decoding.BlockStream(iter(lambda: text.read(HEAD_BYTES).encode(), b"")))
 
     def content(self) -> str:
         """The whole text, with its line ends as they are."""

@@ -14,6 +14,11 @@ from ontoembed.core.errors import OutputError
 
 SUFFIXES = (".gz", ".bz2", ".xz")
 _UNSUPPORTED = (".zst", ".zstd", ".lz4", ".lzma", ".br", ".7z", ".rar", ".tar", ".tgz", ".bgz", ".gzip", ".bzip2")
+_FORMAT_SUFFIXES = (
+    *(".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".json", ".jsonl", ".yaml", ".yml", ".xml", ".graphml"),
+    *(".obo", ".owl", ".ttl", ".rdf", ".nt", ".npz", ".npy", ".mtx", ".h5", ".pkl", ".pt"),
+    *(".html", ".pdf", ".docx", ".png", ".svg"),
+)
 _GZIP_LEVEL = 4
 
 
@@ -32,6 +37,18 @@ def check_suffix(path: Path) -> None:
     """Refuse a name that promises a compression which cannot be written."""
     if format_suffix(path) in _UNSUPPORTED:
         raise OutputError(f"Cannot write {path}: {format_suffix(path)} is not supported. Use .gz, .bz2, .xz or .zip.")
+
+
+def check_format(target: str | PurePath | None, format_name: str, *suffixes: str) -> None:
+    """For a result that has one format: refuse a name whose suffix is known to stand for another.
+
+    Args:
+        target: The result's name; None for standard output.
+        format_name: What is written, for the message.
+        suffixes: Those that fit it, the usual one first.
+    """
+    if target and format_suffix(target) in _FORMAT_SUFFIXES and format_suffix(target) not in suffixes:
+        raise OutputError(f"This writes {format_name}, which {target} is not. End the name in {suffixes[0]}.")
 
 
 @contextmanager

@@ -55,6 +55,7 @@ class Table:
         names: The header's cells, as they are written.
         separator: The character between cells.
         line: The number of the header's line.
+        last_line_is_open: Once all rows are read, whether the file stops without a line break or a closing quote.
     """
 
     def __init__(self, file: InputFile, *columns: str | Column) -> None:
@@ -63,9 +64,19 @@ class Table:
         header = header or _find_first_full_line(file)
         self.line, self.separator, self.names = header
         self._keys = [_key(name) for name in self.names]
+        self.last_line_is_open = False
         for column in columns:
-            if self.position(column) is None:
+            if not self.matching(column):
                 raise self._missing(column)
+
+    def matching(self, column: str | Column) -> list[str]:
+        """The header's names that are any spelling of a column."""
+        spellings = set().union(*_ranked_spellings(column))
+        return [name for name, key in zip(self.names, self._keys, strict=True) if key in spellings]
+
+    def name_of(self, column: str | Column) -> str:
+        """The header's name for a column that it must have."""
+        return self.names[self._required_position(column)]
 
     def position(self, column: str | Column) -> int | None:
         """Where a column stands; None if the header lacks it. Two columns that could be meant are an error."""
@@ -113,7 +124,7 @@ class Table:
         most = max((count for count, name in enumerate(self.names, 1) if name), default=0)
         bare_header = [_bare(name) for name in self.names[:most]]
         with self.file.text(newline="") as stream:
-            lines = islice(stream, self.line, None)
+            lines = self._watch_end(islice(stream, self.line, None))
             for line, cells in split_lines(lines, self.separator, str(self.file), self.line + 1, width):
                 count = len(cells)
                 if not "".join(cells).strip() or (count == 1 < most and cells[0].startswith(("#", "```"))):
@@ -127,6 +138,12 @@ class Table:
                 else:
                     cells += [""] * (width + 1 - count)
                     yield line, [cells[position].strip() for position in positions]
+
+    def _watch_end(self, lines: Iterator[str]) -> Iterator[str]:
+        line = "\n"
+        for line in lines:
+            yield line
+        self.last_line_is_open = not line.endswith(("\n", "\r", '"'))
 
     def _required_position(self, column: str | Column) -> int:
         position = self.position(column)

@@ -21,7 +21,15 @@ def texts(values: Iterable[str] | pa.Array | pa.ChunkedArray) -> Texts:
     return values.cast(TEXT) if isinstance(values, pa.Array) else pa.array(values, TEXT)
 
 
+def encode_distinct(values: pa.ChunkedArray) -> pa.DictionaryArray:
+    """The distinct texts as `.dictionary`, and each row's position among them as `.indices`."""
+    if not len(values):  # before version 25, pyarrow cannot combine the chunks of an empty dictionary
+        return pc.dictionary_encode(texts([]))
+    return pc.dictionary_encode(values).combine_chunks()
+
+
 def to_numpy(values: pa.Array | pa.ChunkedArray) -> NDArray[Any]:
+    """Without a copy where Arrow allows, and then read-only."""
     return np.asarray(values.to_numpy(zero_copy_only=False))
 
 

@@ -21,6 +21,7 @@ class Rows:
         self._buffer: list[tuple[str, ...]] = []
 
     def add(self, *row: str) -> None:
+        """Add one row."""
         self._buffer.append(row)
         if len(self._buffer) >= _BUFFERED_ROWS:
             self.flush()
@@ -35,9 +36,11 @@ class Rows:
         self._batches.append(pa.record_batch(arrays, schema=self._schema))
 
     def count(self) -> int:
+        """The number of rows so far."""
         return sum(map(len, self._batches)) + len(self._buffer)
 
     def table(self) -> pa.Table:
+        """The rows so far."""
         self.flush()
         return pa.Table.from_batches(self._batches, self._schema)
 
@@ -47,6 +50,7 @@ class Rows:
         return table
 
     def flush(self) -> None:
+        """Store the rows that were added one by one."""
         if self._buffer:
             rows, self._buffer = self._buffer, []
             self.extend(*zip(*rows, strict=True))
@@ -59,16 +63,25 @@ class Draft:
         self.concepts = Rows("id")
         """Declared classes. Both ends of an edge become concepts too."""
         self.obsolete = Rows("id")
+        """Terms that are no longer concepts."""
         self.alt_ids = Rows("id", "old")
+        """Earlier ids of a concept."""
         self.replacements = Rows("old", "id")
+        """The successors of obsolete terms."""
         self.edges = Rows("subject", "relation", "target")
+        """As in `edges.add(child, "is_a", parent)`."""
         self.labels = Rows("id", "text", "language")
+        """As in `labels.add(id, "aspirin", "")`. The language is a tag such as `en`, or empty."""
         self.definitions = Rows("id", "text", "language")
+        """Like `labels`."""
         self.synonyms = Rows("id", "text", "scope", "kind")
         """`scope` is one of `SCOPES`; `kind` is the synonym's type, or empty."""
         self.xrefs = Rows("id", "text")
+        """A concept's ids in other vocabularies."""
         self.types = Rows("id", "text")
+        """Semantic types or namespaces."""
         self.relation_names = Rows("relation", "text")
+        """A relation's labels and other ids."""
         self.mappings = Rows("subject", "subject_iri", "target", "target_iri", "use")
         """Between vocabularies. `use` is `join` to make one concept of the two, else `xref`."""
         self.sources: list[dict[str, str]] = []
@@ -83,6 +96,7 @@ class Draft:
         self.warnings: list[str] = []
 
     def warn(self, place: str, message: str) -> None:
+        """Tell the user of a fault that does not stop the reading. `place` is the file, and the line if known."""
         if len(self.warnings) < MAX_WARNINGS:
             self.warnings.append(f"{place}: {message}")
         else:

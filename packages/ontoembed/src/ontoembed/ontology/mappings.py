@@ -18,33 +18,43 @@ def apply_mappings(draft: Draft, names: Texts, current: Indices, declared: Indic
     table = draft.mappings.table()
     if not len(table):
         return current
-    lowered, ends, spelt = pc.utf8_lower(names), [], []
-    for side in ("subject", "target"):
-        written, iris = texts(table[side]), compact(texts(table[f"{side}_iri"]))
-        found = positions(iris, names)
-        found = np.where(found >= 0, found, positions(pc.utf8_lower(written), lowered))  # `mesh:` is `MESH:`
-        ends.append(np.append(current, -1)[found])
-        spelt.append(pc.if_else(pc.match_substring(iris, "://"), written, iris))
-    for own, other in zip(ends, reversed(spelt), strict=True):
-        draft.xrefs.extend(names.take(own[own >= 0]), other.filter(own >= 0))
-    subjects, targets = ends
-    draft.skipped["mappings between ids that no input has"] += int(((subjects < 0) & (targets < 0)).sum())
-    joins = to_numpy(pc.equal(table["use"], "join")) & (subjects >= 0) & (targets >= 0)
+    subjects, subject_ids = _find_ends(table, "subject", names, current)
+    targets, target_ids = _find_ends(table, "target", names, current)
+    for concepts, other_ids in ((subjects, target_ids), (targets, subject_ids)):
+        draft.xrefs.extend(names.take(concepts[concepts >= 0]), other_ids.filter(concepts >= 0))
+    is_unknown = (subjects < 0) & (targets < 0)
+    draft.skipped["mappings between ids that no input has"] += int(is_unknown.sum())
+    if is_unknown.all():
+        draft.warn("mappings", f"no input has any of their ids, such as {subject_ids[0]}. Check their curie_map.")
+    is_join = to_numpy(pc.equal(table["use"], "join")) & (subjects >= 0) & (targets >= 0)
+    return _join(draft, names, subjects[is_join], targets[is_join], declared)[current]
 
+
+def _find_ends(table: pa.Table, side: str, names: Texts, current: Indices) -> tuple[Indices, Texts]:
+    """One end of each mapping: its position in `names` or -1, and its spelling as an xref."""
+    written, iris = texts(table[side]), compact(texts(table[f"{side}_iri"]))
+    by_iri = positions(iris, names)
+    by_curie = positions(pc.utf8_lower(written), pc.utf8_lower(names))  # `mesh:` is `MESH:`
+    ends = np.append(current, -1)[np.where(by_iri >= 0, by_iri, by_curie)]
+    return ends, pc.if_else(pc.match_substring(iris, "://"), written, iris)
+
+
+def _join(draft: Draft, names: Texts, subjects: Indices, targets: Indices, declared: Indices) -> Indices:
+    """For each name, the first declared of those that the mappings connect it to; then a last -1."""
     from scipy.sparse import csgraph
 
     size = len(names)
-    links = sparse.coo_array((np.ones(joins.sum(), bool), (subjects[joins], targets[joins])), shape=(size, size))
+    links = sparse.coo_array((np.ones(len(subjects), bool), (subjects, targets)), shape=(size, size))
     groups = csgraph.connected_components(links, directed=False)[1]
-    members = np.unique([subjects[joins], targets[joins]])
+    members = np.unique([subjects, targets])
     members = members[_unambiguous(draft, names.take(members), groups[members])]
-    rank = np.full(size, len(declared))
-    np.minimum.at(rank, declared, np.arange(len(declared)))
-    members = members[np.argsort(rank[members], kind="stable")]
+    first_declared_at = np.full(size, len(declared))
+    np.minimum.at(first_declared_at, declared, np.arange(len(declared)))
+    members = members[np.argsort(first_declared_at[members], kind="stable")]
     _, first, group = np.unique(groups[members], return_index=True, return_inverse=True)
-    joined = np.append(np.arange(size), -1)
-    joined[members] = members[first][group]
-    return joined[current]
+    representative = np.append(np.arange(size), -1)
+    representative[members] = members[first][group]
+    return representative
 
 
 def _unambiguous(draft: Draft, ids: Texts, groups: Indices) -> Mask:

@@ -40,24 +40,35 @@ def unify_relations(used: list[str], stated: pa.Table) -> tuple[list[str], dict[
     given = defaultdict(list)
     for relation, name in zip(*(compact(texts(column)).to_pylist() for column in stated.columns), strict=True):
         given[relation].append(name)
-        given[name] += [relation] if ":" in name or "_" in name else []  # an id names its owner in turn
+        if ":" in name or "_" in name:  # another id, which may itself be used as a relation
+            given[name].append(relation)
     names = {relation: _names(relation, given[relation]) for relation in dict.fromkeys(ids) if relation != IS_A}
-    holders = defaultdict(list)
-    for relation, own in names.items():
-        for name in own:
-            holders[_key(name)].append(relation)
-    order = {relation: at for at, relation in enumerate([IS_A, *names])}
-    groups = {relation: [relation] for relation in order}
-    for key, same in holders.items():
-        if len(set(same)) > 1 and (re.fullmatch(r"(ro|bfo):\d+", key) or key in map(_key, same)):
-            merged = sorted({one for relation in same for one in groups[relation]}, key=order.__getitem__)
-            groups |= dict.fromkeys(merged, merged)
-    first = {relation: group[0] for relation, group in groups.items()}
+    first = _first_of_each_group(names)
     others: defaultdict[str, list[str]] = defaultdict(list)
-    for relation, own in names.items():
-        others[first[relation]] += [*own, *re.findall(r"://.*[#/]([^#/]+)$", relation)]
-    named = {relation: [name for name in dict.fromkeys(own) if name != relation] for relation, own in others.items()}
-    return [first[relation] for relation in ids], {relation: own for relation, own in named.items() if own}
+    for relation, its_names in names.items():
+        local_name = re.findall(r"://.*[#/]([^#/]+)$", relation)
+        others[first[relation]] += [*its_names, *local_name]
+    other_names = {
+        relation: [name for name in dict.fromkeys(its_names) if name != relation]
+        for relation, its_names in others.items()
+    }
+    return [first[relation] for relation in ids], {relation: rest for relation, rest in other_names.items() if rest}
+
+
+def _first_of_each_group(names: dict[str, list[str]]) -> dict[str, str]:
+    """For each relation, the first used of those that are the same as it."""
+    holders = defaultdict(list)
+    for relation, its_names in names.items():
+        for name in its_names:
+            holders[_key(name)].append(relation)
+    order = {relation: position for position, relation in enumerate([IS_A, *names])}
+    groups = {relation: [relation] for relation in order}
+    for key, relations in holders.items():
+        is_an_id = re.fullmatch(r"(ro|bfo):\d+", key) or key in map(_key, relations)
+        if len(set(relations)) > 1 and is_an_id:
+            merged = sorted({member for relation in relations for member in groups[relation]}, key=order.__getitem__)
+            groups |= dict.fromkeys(merged, merged)
+    return {relation: group[0] for relation, group in groups.items()}
 
 
 def _names(relation: str, given: list[str]) -> list[str]:

@@ -21,6 +21,7 @@ def pack_texts(name: str, values: Texts) -> dict[str, Array]:
 
 
 def unpack_texts(name: str, arrays: dict[str, Array]) -> Texts:
+    """The column that `pack_texts` stored, without a copy."""
     offsets, data = arrays[f"{name}.offsets"], arrays[f"{name}.utf8"]
     values = pa.Array.from_buffers(TEXT, len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(data)])
     values.validate()
@@ -28,6 +29,7 @@ def unpack_texts(name: str, arrays: dict[str, Array]) -> Texts:
 
 
 def pack(ontology: Ontology) -> tuple[dict[str, Array], dict[str, Any]]:
+    """The arrays to save, and the facts for the manifest."""
     arrays = {"edges": ontology.edges}
     for name in _TABLES:
         table = getattr(ontology, name)
@@ -44,6 +46,8 @@ def pack(ontology: Ontology) -> tuple[dict[str, Array], dict[str, Any]]:
 
 
 def unpack(arrays: dict[str, Array], facts: dict[str, Any]) -> Ontology:
+    """The ontology that `pack` took apart."""
+
     def column(key: str) -> pa.Array:
         return pa.array(arrays[key]) if key in arrays else unpack_texts(key, arrays)
 

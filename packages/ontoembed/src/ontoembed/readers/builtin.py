@@ -6,13 +6,23 @@ from dataclasses import dataclass
 from ontoembed.core.settings import ENCODING_HELP, setting
 from ontoembed.hooks import Reader, hookimpl, readers
 from ontoembed.io.input_file import InputFile
+from ontoembed.io.tables import Table
 
 SSSOM_COLUMNS = ("subject_id", "predicate_id", "object_id")
-EDGE_COLUMNS = (
-    "child|child_id|subject|subject_id|id|class_id|concept_id|term_id|concept|term|code|head|sub|from|"
-    "node1|source|source_id",
-    "parent|parent_id|parents|parent_code|object|object_id|target|target_id|is_a|broader|tail|obj|to|node2",
-)
+CHILD_NAMES = "child|child_id"
+ID_NAMES = "id|class_id|concept_id|term_id|concept|term|code"
+PARENT_NAMES = "parent|parent_id|parents|parent_code|is_a|broader"
+EDGE_ENDS = {
+    "subject|subject_id": "object|object_id",
+    "source|source_id": "target|target_id",
+    "head": "tail",
+    "from": "to",
+    "sub": "obj",
+    "node1": "node2",
+}
+"""The names of the column where an edge starts, with those of the one where it ends."""
+_SSSOM_MARKS = re.compile(r"curie_map|mapping_set_id|mapping_justification|match_type|skos:\w+Match")
+_MAPPING_PREDICATE = re.compile(r"[:#](equivalentClass|equivalentProperty|sameAs|differentFrom|hasDbXref|\w+Match)\b")
 
 
 @dataclass(frozen=True)
@@ -27,7 +37,20 @@ class LoadSettings:
 
 @dataclass(frozen=True)
 class SssomSettings:
+    """The options for tables of mappings."""
+
     join: bool = setting(True, "Make one concept of those that a mapping calls the same.")
+    mapping_confidence: float = setting(0.8, "Leave out mappings that state a lower confidence.", minimum=0, maximum=1)
+
+
+@dataclass(frozen=True)
+class TableSettings:
+    """The options for tables of edges."""
+
+    child_column: str | None = setting(None, "The column of the concept, or of the start of an edge.")
+    parent_column: str | None = setting(None, "The column of its parent, or of the end of an edge.")
+    relation_column: str | None = setting(None, "The column of the edge's relation; is_a where that is empty.")
+    label_column: str | None = setting(None, "The column of the concept's name.")
 
 
 def reader_settings() -> dict[str, type]:
@@ -76,12 +99,19 @@ def _is_obo(source: InputFile) -> bool:
 
 
 def _is_sssom(source: InputFile) -> bool:
-    marks = r"curie_map|mapping_set_id|mapping_justification|match_type|skos:\w+Match"
-    return source.has_columns(*SSSOM_COLUMNS) and bool(re.search(marks, source.head))
+    """It has SSSOM's columns, and its name or metadata, or nothing but mappings in its first rows."""
+    if not source.has_columns(*SSSOM_COLUMNS):
+        return False
+    if ".sssom" in source.name.lower() or _SSSOM_MARKS.search(source.head):
+        return True
+    whole_lines = source.head.splitlines()[Table(source, *SSSOM_COLUMNS).line :][:100]
+    rows = [line for line in whole_lines if re.search(r"\w", line)]
+    return bool(rows) and all(map(_MAPPING_PREDICATE.search, rows))
 
 
 def _is_table(source: InputFile) -> bool:
-    return not source.root and source.has_columns(*EDGE_COLUMNS)
+    starts, ends = "|".join([CHILD_NAMES, ID_NAMES, *EDGE_ENDS]), "|".join([PARENT_NAMES, *EDGE_ENDS.values()])
+    return not source.root and source.has_columns(starts, ends)
 
 
 @hookimpl
@@ -98,5 +128,7 @@ def ontoembed_readers() -> list[Reader]:
         Reader("manchester", "OWL Manchester syntax", _is_manchester, f"{owl}.manchester:read"),
         Reader("obo", "OBO 1.0 to 1.4", _is_obo, f"{here}.obo:read"),
         Reader("sssom", "SSSOM mappings between other inputs", _is_sssom, f"{here}.sssom:read", SssomSettings),
-        Reader("table", "A table of edges, in CSV or TSV", _is_table, f"{here}.table:read", fallback=True),
+        Reader(
+            "table", "A table of edges, in CSV or TSV", _is_table, f"{here}.table:read", TableSettings, fallback=True
+        ),
     ]

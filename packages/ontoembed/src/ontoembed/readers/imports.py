@@ -21,6 +21,8 @@ class _Catalog(NamedTuple):
 
 
 class Imports:
+    """The files that imports may stand for, in one folder and those below it."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
         self._catalog, self._found_in = cache(_read_catalog), cache(self._search)

@@ -1,14 +1,13 @@
 """From what the user typed to a file."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ontoembed.core.errors import InputError
 from ontoembed.io.downloads import NotOnServerError, cached_path, download
+from ontoembed.io.input_file import rereadable
 
 OBO_FOUNDRY = "https://purl.obolibrary.org/obo/"
 
@@ -16,16 +15,12 @@ OBO_FOUNDRY = "https://purl.obolibrary.org/obo/"
 @contextmanager
 def locate_input(given: str, may_download: bool) -> Iterator[Path]:
     """A file or folder that can be read more than once. A local file always wins over a download."""
-    is_url, is_name = re.match(r"(?i)(https?|ftp)://", given), re.fullmatch(r"[A-Za-z][\w-]*", given)
+    is_url = re.match(r"(?i)(https?|ftp)://", given)
+    is_name = re.fullmatch(r"[A-Za-z][\w-]*", given)
     path = Path(given).expanduser()
     if not is_url and given and path.exists():
-        if path.is_file() or path.is_dir():
-            yield path
-        else:  # a pipe
-            with TemporaryDirectory() as folder:
-                with path.open("rb") as pipe, (copy := Path(folder, path.name)).open("wb") as file:
-                    shutil.copyfileobj(pipe, file)
-                yield copy
+        with rereadable(path) as readable:
+            yield readable
     elif may_download and (is_url or is_name):
         path = download(given) if is_url else _from_foundry(given.lower())
         try:

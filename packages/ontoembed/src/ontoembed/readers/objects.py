@@ -16,6 +16,7 @@ _OBO_TEXT = re.compile(r'"((?:[^"\\]|\\.)*)"\s*(\w*)\s*([^\s\[]*)')
 
 
 def read_object(thing: Any, draft: Draft) -> None:
+    """Read another library's object, which is known by the name of its class."""
     kinds = {f"{kind.__module__.partition('.')[0]}.{kind.__name__}" for kind in type(thing).__mro__}
     for kind, read in _READERS.items():
         if kind in kinds:

@@ -18,11 +18,12 @@ from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.ids import compact
 from ontoembed.ontology.model import IS_A, SCOPES
 from ontoembed.readers.stanzas import HEADER, INSTANCE, TERM, TYPEDEF, Stanzas, bare, cut, first_word
-from ontoembed.readers.truncation import Ending
+from ontoembed.readers.truncation import CutCheck
 
 BLOCK_CHARACTERS = 1 << 20
 MAX_STANZA_CHARACTERS = 1 << 26
 _THREADS = 2
+_LICENCE = re.compile(r'\S*[:/]license\s+(?:"([^"]+)"|(\S+))')
 _SYNONYM_TAGS = {"synonym": "RELATED", **{f"{scope.lower()}_synonym": scope for scope in SCOPES}}
 _NOT_EDGES = {
     "lines qualified by gci_relation": r"\bgci_(relation|filler) *=",
@@ -32,7 +33,8 @@ _NOT_EDGES = {
 
 
 def read(source: InputFile, draft: Draft, _settings: object) -> None:
-    ending = Ending(source, draft)
+    """Read an OBO file."""
+    cut_check = CutCheck(source, draft)
     header: dict[str, list[str]] = {}
     running: deque[Future[Draft]] = deque()
     with source.text(errors="surrogateescape") as stream, ThreadPoolExecutor(_THREADS) as pool:
@@ -47,7 +49,9 @@ def read(source: InputFile, draft: Draft, _settings: object) -> None:
         while running:
             draft.absorb(running.popleft().result())
     if not text.rstrip(" \t").endswith("\n"):
-        ending.refuse_if_cut("".join(text.rsplit(maxsplit=1)[-1:]))
+        last_line = text.rpartition("\n")[2].strip()
+        is_closed = "!" in last_line or last_line.endswith(("]", "}", '"', ": true", ": false"))
+        cut_check.check_open_end("".join(last_line.split()[-1:]), is_closed)
 
 
 def _blocks(stream: IO[str], source: InputFile) -> Iterator[str]:
@@ -64,12 +68,15 @@ def _blocks(stream: IO[str], source: InputFile) -> Iterator[str]:
 
 def _header(text: str, file_name: str, draft: Draft) -> dict[str, list[str]]:
     block = Stanzas(re.split(r"(?m)^\s?\[", text + "\n", maxsplit=1)[0], 1, file_name, Draft())
-    tags = ("data-version", "ontology", "import", "idspace", "default-namespace")
+    tags = ("data-version", "ontology", "import", "idspace", "default-namespace", "property_value")
     header = {tag: block.unquoted(block.find(tag, kind=HEADER)).to_pylist() for tag in tags}
     for version in header["data-version"]:
         draft.sources[-1]["version"] = version
     for name in header["ontology"]:
         draft.sources[-1]["iri"] = name if ":" in name else f"http://purl.obolibrary.org/obo/{name}.owl"
+    for value in header["property_value"]:
+        if licence := _LICENCE.match(value):
+            draft.sources[-1].setdefault("licence", licence[1] or licence[2])
     draft.imports += header["import"]
     return header
 
@@ -77,14 +84,16 @@ def _header(text: str, file_name: str, draft: Draft) -> dict[str, list[str]]:
 def _read_block(text: str, first_line: int, file_name: str, header: dict[str, list[str]]) -> Draft:
     draft = Draft()
     block = Stanzas(text, first_line, file_name, draft)
-    draft.concepts.extend(terms := block.ids.filter(block.kinds == TERM))
+    terms = block.ids.filter(block.kinds == TERM)
+    draft.concepts.extend(terms)
     ids, flags = block.words("is_obsolete")
     draft.obsolete.extend(ids.filter(pc.equal(pc.ascii_lower(flags), "true")))
     draft.alt_ids.extend(*block.words("alt_id"))
     draft.replacements.extend(*block.words("replaced_by"))
-    draft.types.extend(*(placed := block.words("namespace")))
+    with_namespace, namespaces = block.words("namespace")
+    draft.types.extend(with_namespace, namespaces)
     for namespace in header["default-namespace"][:1]:
-        draft.types.extend(terms.filter(pc.invert(pc.is_in(terms, placed[0]))), namespace)
+        draft.types.extend(terms.filter(pc.invert(pc.is_in(terms, with_namespace))), namespace)
     lines = block.find("xref", "xref_analog", "xref_unknown")
     draft.xrefs.extend(block.owners(lines), block.unescape(bare(cut(block.values.take(lines), '"')[0])))
     ones, others = block.words("equivalent_to")
@@ -112,13 +121,13 @@ def _read_block(text: str, first_line: int, file_name: str, header: dict[str, li
 
 def _read_synonyms(block: Stanzas, lines: Indices, default_scope: str, draft: Draft) -> None:
     names, rest = block.quoted(lines)
-    tails = pc.dictionary_encode(cut(rest, "[")[0])  # few differ
+    tails = pc.dictionary_encode(cut(rest, "[")[0])  # the scope and type, of which few are distinct
     scopes, is_name = [], []
     for tail in tails.dictionary.to_pylist():
         words = re.split("[!{]", tail)[0].split()
         scopes.append(words.pop(0).upper() if words and words[0].upper() in SCOPES else default_scope)
         is_name.append(not (words and re.search(STRUCTURE_KINDS, words[0])))
-    kept = np.array(is_name)[to_numpy(tails.indices)]  # they are most of ChEBI, so they go at once
+    kept = np.array(is_name)[to_numpy(tails.indices)]  # structures are most of ChEBI's synonyms, so drop them early
     draft.skipped[STRUCTURES] += int((~kept).sum())
     scope = texts(scopes).take(tails.indices.filter(kept))
     draft.synonyms.extend(block.owners(lines[kept]), block.unescape(names.filter(kept)), scope, "")
@@ -127,9 +136,11 @@ def _read_synonyms(block: Stanzas, lines: Indices, default_scope: str, draft: Dr
 def _read_edges(block: Stanzas, lines: Indices, tag: str, draft: Draft) -> None:
     if pc.any(pc.match_substring(block.values.take(lines), "=")).as_py():
         for reason, qualifier in _NOT_EDGES.items():
-            found = to_numpy(pc.match_substring_regex(block.values.take(lines), rf"^[^!{{]*(\{{.*)?({qualifier})"))
-            draft.skipped[reason] += int(found.sum())
-            lines = lines[~found]
+            is_qualified = to_numpy(
+                pc.match_substring_regex(block.values.take(lines), rf"^[^!{{]*(\{{.*)?({qualifier})")
+            )
+            draft.skipped[reason] += int(is_qualified.sum())
+            lines = lines[~is_qualified]
     first, second, has_two = cut(bare(block.values.take(lines)), " ")
     related = has_two & (tag != IS_A)
     targets = pc.if_else(related, first_word(second), first)
@@ -164,10 +175,11 @@ def _read_typedefs(block: Stanzas, draft: Draft) -> None:
 
 def _read_idspaces(block: Stanzas, idspaces: list[str], draft: Draft) -> None:
     """An id stays a CURIE, but is found by the IRI that the header gives it, and meets that IRI in other files."""
-    for prefix, base, *_ in (words for line in idspaces if len(words := line.split()) > 1):
+    for prefix, base, *_ in (words for words in map(str.split, idspaces) if len(words) > 1):
         if compact(texts([f"{base}1"]))[0].as_py() != f"{prefix}:1":
-            own = to_numpy(pc.starts_with(block.ids, f"{prefix}:"))
+            has_prefix = to_numpy(pc.starts_with(block.ids, f"{prefix}:"))
             iris = pc.utf8_replace_slice(block.ids, 0, len(prefix) + 1, base)
-            terms, typedefs = own & (block.kinds == TERM), own & (block.kinds == TYPEDEF)
-            draft.mappings.extend(*[block.ids.filter(terms)] * 2, *[iris.filter(terms)] * 2, "join")
+            terms, typedefs = has_prefix & (block.kinds == TERM), has_prefix & (block.kinds == TYPEDEF)
+            term_ids, term_iris = block.ids.filter(terms), iris.filter(terms)
+            draft.mappings.extend(term_ids, term_ids, term_iris, term_iris, "join")
             draft.relation_names.extend(block.ids.filter(typedefs), iris.filter(typedefs))

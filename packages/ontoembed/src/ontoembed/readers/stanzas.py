@@ -45,11 +45,13 @@ class Stanzas:
 
     def find(self, *tags: str, kind: str = TERM) -> Indices:
         """The lines with these tags in stanzas of this kind."""
-        lines = [np.flatnonzero((self._codes == self._tags.get(tag, -1)) & self._of_kind[kind]) for tag in tags]
-        self.unread[found := np.concatenate(lines)] = False
-        return found
+        by_tag = [np.flatnonzero((self._codes == self._tags.get(tag, -1)) & self._of_kind[kind]) for tag in tags]
+        lines = np.concatenate(by_tag)
+        self.unread[lines] = False
+        return lines
 
     def owners(self, lines: Indices) -> Texts:
+        """The id of each line's stanza."""
         return self.ids.take(self._stanza[lines])
 
     def words(self, tag: str) -> tuple[Texts, Texts]:
@@ -89,6 +91,7 @@ class Stanzas:
         return values
 
     def warn(self, line: int, fault: str, outcome: str = "it is left out") -> None:
+        """A fault is a warning; in a last line without a line break, it shows that the file is cut."""
         if line == len(self._codes) - 1:  # no line break follows
             raise self._damage_error(line, fault)
         self._draft.warn(self._place(line), f"{fault}; {outcome}.")
@@ -100,15 +103,15 @@ class Stanzas:
             return _NOT_UTF8.sub(self._replace_stray_bytes, text)
         return text
 
-    def _replace_stray_bytes(self, found: re.Match[str]) -> str:
+    def _replace_stray_bytes(self, stray: re.Match[str]) -> str:
         """Published files have stray bytes in remarks. In a name or an id, they would give a wrong result."""
-        text, start = found.string, found.start()
+        text, start = stray.string, stray.start()
         self._line += text.count("\n", self._mended_to, start)
         self._mended_to = start
         if re.match(r"\s*(id|name|\w*synonym|is_a|relationship)\s*:", text[text.rfind("\n", 0, start) + 1 : start]):
-            raise InputError(f"{self._place(self._line)} is not UTF-8 text. Save the file as UTF-8.")
+            raise InputError(f"{self._place(self._line)} is not UTF-8 text. Save the file as UTF-8, or use --encoding.")
         self._draft.warn(self._place(self._line), "bytes that are not UTF-8 are replaced.")
-        return found[0].encode(errors="replace").decode()
+        return stray[0].encode(errors="replace").decode()
 
     def _stanza_ids(self) -> Texts:
         lines = np.concatenate([self.find("id"), self.find("id", kind=TYPEDEF)])
@@ -143,8 +146,8 @@ class Stanzas:
 
 def cut(values: Texts, separator: str) -> tuple[Texts, Texts, Mask]:
     """Before and after the first separator, and whether there is one."""
-    (before, after), found = _split(values, separator, 1)
-    return before, after, found > 0
+    (before, after), separators = _split(values, separator, 1)
+    return before, after, separators > 0
 
 
 def bare(values: Texts) -> Texts:
@@ -156,6 +159,7 @@ def bare(values: Texts) -> Texts:
 
 
 def first_word(values: Texts) -> Texts:
+    """Of each value, less its comment and qualifiers."""
     return pc.list_element(pc.split_pattern(bare(values), " ", max_splits=1), 0)
 
 
@@ -163,6 +167,8 @@ def _split(values: Texts, separator: str, times: int) -> tuple[list[Texts], Indi
     """`times + 1` columns, empty where separators run out; and how many each value has."""
     parts = pc.split_pattern(values, separator, max_splits=times)
     starts = to_numpy(parts.offsets)
-    found = np.diff(starts) - 1
-    pieces = parts.values if (found == times).all() else pa.concat_arrays([parts.values, texts([""])])
-    return [pieces.take(np.where(found >= at, starts[:-1] + at, len(pieces) - 1)) for at in range(times + 1)], found
+    separators = np.diff(starts) - 1
+    pieces = parts.values if (separators == times).all() else pa.concat_arrays([parts.values, texts([""])])
+    return [
+        pieces.take(np.where(separators >= at, starts[:-1] + at, len(pieces) - 1)) for at in range(times + 1)
+    ], separators

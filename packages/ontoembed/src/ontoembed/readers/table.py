@@ -1,50 +1,84 @@
-"""A plain table of edges, in CSV or TSV. Every cell is text, so `007` and `NA` are ids like any other."""
+"""A plain table of edges, in CSV or TSV. Every cell is text, so `007` is an id like any other."""
 
+import re
+from collections.abc import Sequence
+
+from ontoembed.core.errors import InputError
 from ontoembed.io.input_file import InputFile
-from ontoembed.io.tables import Table
+from ontoembed.io.tables import Row, Table
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.model import IS_A
-from ontoembed.readers.builtin import EDGE_COLUMNS
+from ontoembed.readers.builtin import TableSettings
+from ontoembed.readers.table_columns import EdgeColumns, choose_columns
+from ontoembed.readers.truncation import warn_of_open_end
 
-_RELATION = "relation|predicate|predicate_id|relationship|relation_type|relationship_type|edge_type|property|rel|pred"
-_LABEL = "child_label|child_name|subject_label|subject_name|source_label|source_name|preferred_label|name"
-_OTHERS = (
-    "parent_label|parent_name|object_label|object_name|target_label|target_name",
-    "definition|definitions",
-    "synonyms|synonym",
-)
+_MISSING_VALUES = {"NA", "N/A", "#N/A", "NULL", "null", "None", "nan", "NaN", "\\N", "<NA>"}
+_GEPHI_TYPES = {"Directed": IS_A, "Undirected": "related_to"}
+_WHOLE_FLOAT = re.compile(r"-?\d+\.0")
+_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+[eE]\+\d\d")
 
 
-def read(source: InputFile, draft: Draft, _settings: object) -> None:
-    # In a list of edges, `label` and `type` describe the edge; in a list of concepts, the concept.
-    if source.has_columns(EDGE_COLUMNS[0], "target|object|to|tail|node2") and not source.has_columns(_RELATION):
-        optional = ("label|type|interaction", _LABEL, *_OTHERS)
-    else:
-        optional = (_RELATION, f"{_LABEL}|label", *_OTHERS)
-    several = source.has_columns(EDGE_COLUMNS[0], "parents")
-    count = 0
-    for line, (subject, targets, relation, label, target_label, definition, synonyms) in source.rows(
-        *EDGE_COLUMNS, optional=optional
-    ):
-        count += 1
-        if not subject:
+def read(source: InputFile, draft: Draft, settings: TableSettings) -> None:
+    """Each row declares a concept, and may give it a parent or another edge, and texts."""
+    table, columns = choose_columns(source, settings)
+    rows = list(table.rows(columns.child, columns.parent, optional=columns.optional()))
+    respelt = _respell_parents(rows, source, draft)
+    for line, (child, parent_cell, relation, label, parent_label, definition, synonyms) in rows:
+        if not child:
             draft.warn(f"{source.name}, line {line}", "this row has no subject, and is left out.")
             continue
-        draft.concepts.add(subject)
-        for target in _split(targets) if several else filter(None, [targets]):
-            draft.concepts.add(target)
-            draft.edges.add(subject, relation or IS_A, target)
-        for rows, concept, text in (
-            (draft.labels, subject, label),
-            (draft.labels, targets, target_label),
-            (draft.definitions, subject, definition),
-        ):
-            if text:
-                rows.add(concept, text, "")
+        draft.concepts.add(child)
+        parent_cell = respelt.get(parent_cell, parent_cell)
+        parents = _split(parent_cell) if columns.lists_parents else [parent_cell] if parent_cell else []
+        for parent in parents:
+            draft.concepts.add(parent)
+            draft.edges.add(child, _GEPHI_TYPES.get(relation, relation) or IS_A, parent)
+        if label:
+            draft.labels.add(child, label, "")
+        if parent_label and len(parents) == 1:
+            draft.labels.add(parents[0], parent_label, "")
+        if definition:
+            draft.definitions.add(child, definition, "")
         for synonym in _split(synonyms):
-            draft.synonyms.add(subject, synonym, "EXACT", "")
-    for name in Table(source, *EDGE_COLUMNS).unused(*EDGE_COLUMNS, *optional):
-        draft.skipped[f"cells of the column {name}"] += count
+            draft.synonyms.add(child, synonym, "EXACT", "")
+    for name in table.unused(columns.child, columns.parent, *columns.optional()):
+        draft.skipped[f"cells of the column {name}"] += len(rows)
+    if rows and table.last_line_is_open:
+        _check_last_cell(table, columns, rows, draft)
+
+
+def _respell_parents(rows: Sequence[Row], source: InputFile, draft: Draft) -> dict[str, str]:
+    """What to read in place of the parents that a data frame or a spreadsheet has written in its own way."""
+    children = {cells[0] for _, cells in rows}
+    parents = {cells[1] for _, cells in rows} - {""}
+    for line, cells in rows:
+        for cell in cells[:2]:
+            if "+" in cell and _ROUNDED_NUMBER.fullmatch(cell):
+                raise InputError(
+                    f"{source}, line {line}: the id {cell} is a rounded number. Save the ids as text, not as numbers."
+                )
+    respelt = {}
+    for marker in sorted(parents & _MISSING_VALUES - children):
+        respelt[marker] = ""
+        draft.warn(source.name, f"the parent '{marker}' has no row of its own, and is read as no parent.")
+    parents -= respelt.keys()
+    # A column of whole numbers with a gap at the root becomes one of floats.
+    are_floats = all(map(_WHOLE_FLOAT.fullmatch, parents)) and not any("." in child for child in children)
+    if parents and are_floats:
+        respelt |= {parent: parent.removesuffix(".0") for parent in parents}
+        draft.warn(source.name, f"the parents are written as floats, such as {min(parents)}, and are read as whole.")
+    return respelt
+
+
+def _check_last_cell(table: Table, columns: EdgeColumns, rows: Sequence[Row], draft: Draft) -> None:
+    """A last cell that is not read, is empty, or also stands in another place is taken to be whole."""
+    read_columns = [columns.child, columns.parent, *columns.optional()]
+    positions = [table.position(column) for column in read_columns]
+    if len(table.names) - 1 in positions:
+        line, last_row = rows[-1]
+        last_cell = last_row[positions.index(len(table.names) - 1)]
+        if last_cell and sum(cells.count(last_cell) for _, cells in rows) == 1:
+            warn_of_open_end(f"{table.file.name}, line {line}", last_cell, draft)
 
 
 def _split(cell: str) -> list[str]:

@@ -48,6 +48,7 @@ _PROPERTIES = {
     "any_broader": [f"{SKOS}broaderTransitive"],
     "any_narrower": [f"{SKOS}narrowerTransitive"],
     "import": [f"{OWL}imports"],
+    "licence": [f"{_DC}license", "http://creativecommons.org/ns#license", "http://purl.org/dc/elements/1.1/license"],
     "version": [f"{OWL}versionInfo", f"{OWL}versionIRI"],
 }
 _MEANINGS = {iri: meaning for meaning, iris in _PROPERTIES.items() for iri in iris}
@@ -103,9 +104,10 @@ class Annotations:
         draft.xrefs.extend(*stated["xref"].filter(pc.invert(pc.starts_with(stated["xref"]["text"], "_:"))).columns[:2])
         draft.types.extend(*stated["type"].columns[:2])
         draft.imports += stated["import"]["text"].to_pylist()
-        for version in stated["version"].filter(pc.equal(stated["version"]["id"], ontology))["text"].to_pylist():
-            if version:
-                draft.sources[-1].setdefault("version", version)
+        for fact in ("version", "licence"):
+            for text in stated[fact].filter(pc.equal(stated[fact]["id"], ontology))["text"].to_pylist():
+                if text and not text.startswith("_:"):
+                    draft.sources[-1].setdefault(fact, text)
 
         class_level = set(_ids_flagged_true(stated["class_level"]).to_pylist())
         self._state_links(stated, class_level)
@@ -113,14 +115,15 @@ class Annotations:
             # Imports name the relations that other files use, so any declared property counts.
             named = stated[meaning].filter(pc.is_in(stated[meaning]["id"], texts([*relations, *class_level])))
             draft.relation_names.extend(named["id"], named["text"])
-        draft.skipped["other annotations"] += self._ignored + len(stated["comment"]) * bool(len(stated["definition"]))
+        unused_comments = len(stated["comment"]) if len(stated["definition"]) else 0
+        draft.skipped["other annotations"] += self._ignored + unused_comments
 
     def _state_links(self, stated: dict[str, pa.Table], class_level: set[str]) -> None:
         draft = self._draft
         # The transitive properties repeat the direct ones, where a file has both.
         way = "" if len(stated["broader"]) or len(stated["narrower"]) else "any_"
         up, down = stated[f"{way}broader"], stated[f"{way}narrower"]
-        for described in (up["id"], down["id"]):  # concepts by what SKOS says of its properties, whatever their type
+        for described in (up["id"], down["id"]):  # SKOS makes the subject of these properties a concept
             draft.concepts.extend(described)
         draft.edges.extend(up["id"], IS_A, up["text"])
         draft.edges.extend(down["text"], IS_A, down["id"])

@@ -31,7 +31,13 @@ class Axioms:
         self._data: set[str] = set()
         self._waiting: list[Node] = []  # until it is known which names are data properties and datatypes
 
+    def declare_ontology(self, iri: str, version: str) -> None:
+        """Either may be empty."""
+        self.declare("Ontology", iri)
+        self.annotations.adder(f"{OWL}versionIRI")(iri, version, "")
+
     def declare(self, kind: str, name: str) -> None:
+        """`kind` is spelt as in the functional syntax's declarations."""
         if kind in ("Class", "DeprecatedClass"):
             self._classes.add(name)
             if kind == "DeprecatedClass":
@@ -46,6 +52,7 @@ class Axioms:
             self._ontology = self._draft.sources[-1].setdefault("iri", name)
 
     def instance(self, name: str, of: str) -> None:
+        """An `rdf:type`: a declaration if `of` is one of OWL's own classes."""
         if of in DECLARATIONS:
             self.declare(DECLARATIONS[of], name)
         else:
@@ -87,6 +94,7 @@ class Axioms:
             self._waiting.append([kind, *parts])
 
     def finish(self) -> None:
+        """Turn the axioms that waited for the declarations into edges, and write everything to the draft."""
         draft = self._draft
         for axiom in self._waiting:
             self._project(axiom)

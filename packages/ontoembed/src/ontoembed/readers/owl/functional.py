@@ -4,10 +4,11 @@ from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.owl.axioms import Axioms
 from ontoembed.readers.owl.tokens import Tokens
-from ontoembed.readers.owl.vocabulary import MAX_DEPTH, OWL, Node
+from ontoembed.readers.owl.vocabulary import MAX_DEPTH, Node
 
 
 def read(source: InputFile, draft: Draft, _settings: object) -> None:
+    """Read a file in the functional syntax."""
     axioms, tokens = Axioms(draft), Tokens(source)
     node: Node = ["file"]
     around: list[Node] = []
@@ -52,8 +53,7 @@ def read(source: InputFile, draft: Draft, _settings: object) -> None:
 def _state(axiom: Node, ontology: Node, axioms: Axioms, tokens: Tokens) -> None:
     if len(ontology) > 1:  # its IRI and version, which stand before the first axiom
         iri, *version = map(str, ontology[1:])
-        axioms.declare("Ontology", iri)
-        axioms.annotations.adder(f"{OWL}versionIRI")(iri, "".join(version), "")
+        axioms.declare_ontology(iri, "".join(version))
         del ontology[1:]
     try:
         axioms.state(axiom)

@@ -8,8 +8,8 @@ from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.owl.axioms import Axioms
 from ontoembed.readers.owl.tokens import Tokens
-from ontoembed.readers.owl.vocabulary import MAX_DEPTH, OWL, XSD, Node, default_base
-from ontoembed.readers.truncation import Ending
+from ontoembed.readers.owl.vocabulary import MAX_DEPTH, XSD, Node, default_base
+from ontoembed.readers.truncation import CutCheck
 
 _ENTITIES = ("Class:", "ObjectProperty:", "DataProperty:", "AnnotationProperty:", "Individual:", "Datatype:")
 _LISTS = ("EquivalentClasses:", "DisjointClasses:", "EquivalentProperties:", "DisjointProperties:")
@@ -31,20 +31,21 @@ _BARE_LITERAL = re.compile(r"[+-]?\.?\d[\d.eE+-]*[fF]?|true|false")
 
 
 def read(source: InputFile, draft: Draft, _settings: object) -> None:
-    axioms, tokens, ending = Axioms(draft), Tokens(source), Ending(source, draft)
+    """Read a file in the Manchester syntax."""
+    axioms, tokens, cut_check = Axioms(draft), Tokens(source), CutCheck(source, draft)
     tokens.prefixes[""] = default_base(source.name) + "#"
     parser = _Parser(tokens, axioms)
     parser.read()
     axioms.finish()
     if not tokens.ends_in_line_break:
-        ending.refuse_if_cut(parser.last_name)
+        cut_check.check_open_end(parser.last_name, is_closed=not parser.last_token[-1:].isalnum())
 
 
 class _Parser:
     def __init__(self, tokens: Tokens, axioms: Axioms) -> None:
         self._tokens, self._axioms, self._stream = tokens, axioms, iter(tokens)
         self._next, self._depth = next(self._stream, ""), 0
-        self.last_name = ""
+        self.last_name = self.last_token = ""
 
     def read(self) -> None:
         while self._next:
@@ -53,8 +54,9 @@ class _Parser:
                 prefix = self._take().removesuffix(":")
                 self._tokens.prefixes[prefix] = self._name()
             elif keyword == "Ontology:":
-                self._axioms.declare("Ontology", iri := "" if self._at_keyword() else self._name())
-                self._axioms.annotations.adder(f"{OWL}versionIRI")(iri, "" if self._at_keyword() else self._name(), "")
+                iri = "" if self._at_keyword() else self._name()
+                version = "" if self._at_keyword() else self._name()
+                self._axioms.declare_ontology(iri, version)
             elif keyword == "Import:":
                 self._axioms.state(["Import", self._name()])
             elif keyword == "Annotations:":
@@ -127,8 +129,9 @@ class _Parser:
 
     def _expression(self) -> Any:
         options = [[self._primary()]]
-        while (new := self._skip("or")) or self._skip("and", "that"):
-            options += [[]] if new else []
+        while self._next in ("or", "and", "that"):
+            if self._take() == "or":
+                options.append([])
             options[-1].append(self._primary())
         parts = [option[0] if len(option) == 1 else ["ObjectIntersectionOf", *option] for option in options]
         return parts[0] if len(parts) == 1 else ["ObjectUnionOf", *parts]
@@ -192,5 +195,5 @@ class _Parser:
     def _take(self) -> str:
         if not (token := self._next):
             raise self._tokens.error("the file ends in the middle of a statement")
-        self._next = next(self._stream, "")
+        self.last_token, self._next = token, next(self._stream, "")
         return token

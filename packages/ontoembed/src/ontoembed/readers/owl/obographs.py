@@ -5,7 +5,6 @@ from typing import Any
 from ontoembed.core.errors import InputError
 from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
-from ontoembed.readers.json_files import load_json
 from ontoembed.readers.owl.axioms import Axioms
 from ontoembed.readers.owl.vocabulary import LINK, OBO, OBO_IN_OWL, OWL, RDFS, TYPE
 
@@ -15,7 +14,8 @@ _READ = ("nodes", "edges", "logicalDefinitionAxioms", "equivalentNodesSets")
 
 
 def read(source: InputFile, draft: Draft, _settings: object) -> None:
-    document, axioms = load_json(source), Axioms(draft)
+    """Read a file of OBO Graphs JSON."""
+    document, axioms = source.json(), Axioms(draft)
     try:
         for graph in document.get("graphs") or [document.get("graph", document)]:
             _read_graph(graph, axioms)
@@ -31,8 +31,9 @@ def read(source: InputFile, draft: Draft, _settings: object) -> None:
 
 
 def _read_graph(graph: dict[str, Any], axioms: Axioms) -> None:
-    axioms.declare("Ontology", iri := graph.get("id") or "")
-    axioms.annotations.adder(f"{OWL}versionIRI")(iri, (graph.get("meta") or {}).get("version") or "", "")
+    meta = graph.get("meta") or {}
+    axioms.declare_ontology(graph.get("id") or "", meta.get("version") or "")
+    _annotate({"id": graph.get("id") or "", "meta": {"basicPropertyValues": _licences(meta)}}, axioms)
     nodes = graph.get("nodes") or []
     typed = any(node.get("type") for node in nodes)  # then a node without a type is only mentioned
     for node in nodes:
@@ -63,6 +64,10 @@ def _read_graph(graph: dict[str, Any], axioms: Axioms) -> None:
         axioms.state(["EquivalentClasses", definition["definedClassId"], conjunction])
     for same in graph.get("equivalentNodesSets") or []:
         axioms.state(["EquivalentClasses", *same["nodeIds"]])
+
+
+def _licences(meta: dict[str, Any]) -> list[dict[str, str]]:
+    return [stated for stated in meta.get("basicPropertyValues") or [] if stated["pred"].endswith("license")]
 
 
 def _annotate(node: dict[str, Any], axioms: Axioms) -> None:

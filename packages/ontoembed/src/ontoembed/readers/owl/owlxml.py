@@ -6,20 +6,20 @@ from ontoembed.core.errors import InputError
 from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
 from ontoembed.readers.owl.axioms import Axioms
-from ontoembed.readers.owl.vocabulary import OWL, PREFIXES, default_base
+from ontoembed.readers.owl.vocabulary import PREFIXES, default_base
 from ontoembed.readers.owl.xmlstream import XML, read_batches, resolve_iri
 
 _ENTITIES = {"Class", "ObjectProperty", "DataProperty", "AnnotationProperty", "NamedIndividual", "Datatype"}
 
 
 def read(source: InputFile, draft: Draft, _settings: object) -> None:
+    """Read a file in OWL/XML."""
     axioms, parser = Axioms(draft), None
     for root, unfinished in read_batches(source):
         if parser is None:
             iri = root.get("ontologyIRI", "")
             parser = _Parser(root.get(f"{XML}base") or iri or default_base(source.name))
-            axioms.declare("Ontology", iri)
-            axioms.annotations.adder(f"{OWL}versionIRI")(iri, root.get("versionIRI", ""), "")
+            axioms.declare_ontology(iri, root.get("versionIRI", ""))
         for element in root:
             if element is unfinished:
                 break

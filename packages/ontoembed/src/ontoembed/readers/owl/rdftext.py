@@ -1,58 +1,51 @@
 """Turtle, TriG, N-Triples, N-Quads and JSON-LD to triples, parsed by Oxigraph."""
 
-import codecs
 import io
 import re
-from typing import IO, cast
+from collections.abc import Iterable
+from itertools import chain
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
 from ontoembed.core.errors import InputError
+from ontoembed.io.decoding import BlockStream
 from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.draft import Draft
-from ontoembed.readers.json_files import load_json
+from ontoembed.readers.owl.rdf_blocks import drop_stray_stops, limit_json_nesting, limit_triple_nesting, read_blocks
 from ontoembed.readers.owl.triples import Triples
-from ontoembed.readers.owl.vocabulary import LINK, MAX_DEPTH, PREFIXES, default_base
+from ontoembed.readers.owl.vocabulary import LINK, PREFIXES, default_base
 
 _QUAD = re.compile(r'^(<\S*>|_:\S+) <\S*> (<\S*>|_:\S+|".*"\S*) (<\S*>|_:\S+) \.\s*$', re.MULTILINE)
-_TOLERATED = re.compile(r"line \d.*?(should end with a '\]'|prefix (owl|rdf|rdfs|xsd): has not been declared)")
-_STRAY_STOP = re.compile(  # a full stop before `]`, outside texts, IRIs and comments
-    r"""(("{3}|'{3}|["'])(?:\\.|(?!\2).)*+(?:\2|\Z) | <[^\s<>]*+> | \#[^\n]*+ | \\.) | \.(?=\s*+\])""",
-    re.VERBOSE | re.DOTALL,
-)
+_USUAL_PREFIXES = "".join(f"@prefix {prefix}: <{iri}> . " for prefix, iri in PREFIXES.items()).encode()
+"""Many files use them undeclared. They go in front of the first line, so line numbers stay true."""
 
 
 def read_turtle(source: InputFile, draft: Draft, _settings: object) -> None:
-    syntax = (
-        RdfFormat.N_QUADS if _QUAD.search(source.head[: 1 << 14]) else RdfFormat.TRIG
-    )  # TriG includes the other two
-    try:
-        with source.binary() as stream:
-            _read(stream, syntax, source, draft)
-    except InputError as error:
-        if not (slip := _TOLERATED.search(str(error))):
-            raise
-        draft.warn(source.name, f"not valid Turtle, but read all the same ({slip[0]}).")
-        with source.text() as text:
-            mended = _STRAY_STOP.sub(lambda found: found[1] or " ", text.read())
-        declared = "".join(f"@prefix {prefix}: <{iri}> . " for prefix, iri in PREFIXES.items())
-        _read(io.BufferedReader(io.BytesIO((declared + mended).encode())), syntax, source, draft)
+    """Read Turtle, TriG, N-Triples or N-Quads."""
+
+    def warn_of_stop() -> None:
+        draft.warn(source.name, "a full stop before ']' is not valid Turtle, and is passed over.")
+
+    with source.utf8() as stream:
+        blocks = limit_triple_nesting(read_blocks(stream), str(source))
+        if _QUAD.search(source.head[: 1 << 14]):
+            _read(blocks, RdfFormat.N_QUADS, source, draft)
+        else:  # TriG includes Turtle and N-Triples
+            _read(chain([_USUAL_PREFIXES], drop_stray_stops(blocks, warn_of_stop)), RdfFormat.TRIG, source, draft)
 
 
 def read_json_ld(source: InputFile, draft: Draft, _settings: object) -> None:
-    load_json(source)  # for its limits, and its account of damage
-    with source.binary() as stream:
-        _read(stream, RdfFormat.JSON_LD, source, draft)
+    """Read JSON-LD that holds its own context."""
+    with source.utf8() as stream:
+        _read(limit_json_nesting(read_blocks(stream), str(source)), RdfFormat.JSON_LD, source, draft)
 
 
-def _read(stream: IO[bytes], syntax: RdfFormat, source: InputFile, draft: Draft) -> None:
+def _read(blocks: Iterable[bytes], syntax: RdfFormat, source: InputFile, draft: Draft) -> None:
     triples = Triples(draft, str(source))
     adder = triples.adder
-    if stream.peek(3).startswith(codecs.BOM_UTF8):  # type: ignore[attr-defined]
-        stream.read(3)
-    guarded = cast(IO[bytes], _Shallow(stream, source))
+    stream = io.BufferedReader(BlockStream(blocks), 1 << 16)
     try:
-        for quad in parse(guarded, syntax, base_iri=default_base(source.name), lenient=True):
+        for quad in parse(stream, syntax, base_iri=default_base(source.name), lenient=True):
             subject, value = quad.subject, quad.object
             name = subject.value if type(subject) is NamedNode else str(subject)
             if type(value) is Literal:
@@ -70,25 +63,7 @@ def _read(stream: IO[bytes], syntax: RdfFormat, source: InputFile, draft: Draft)
     triples.finish()
 
 
-class _Shallow(io.BufferedIOBase):
-    """Refuses triples nested within triples past the limit: they would overflow Oxigraph's stack."""
-
-    def __init__(self, stream: IO[bytes], source: InputFile) -> None:
-        self._stream, self._source, self._depth = stream, source, 0
-
-    def read(self, size: int | None = -1) -> bytes:
-        data = self._stream.read(size or -1)
-        if self._depth or b"<<(" in data:
-            for mark in re.findall(rb"<<\(|\)>>", data):
-                self._depth = self._depth + 1 if mark == b"<<(" else max(self._depth - 1, 0)
-                if self._depth > MAX_DEPTH:
-                    raise InputError(f"{self._source} nests triples over the limit of {MAX_DEPTH} levels.")
-        return data
-
-
 def _explain(message: str) -> str:
     if "LoadDocumentCallback" in message or "remote context" in message:
         return "its @context is in another document, which is never fetched. Paste the context into the file."
-    if "UTF-8" in message:
-        return f"{message}. Save the file as UTF-8."
     return f"{message[:300]}. The file is truncated or damaged; mend it or download it again."

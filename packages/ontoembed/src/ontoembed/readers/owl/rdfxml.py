@@ -35,6 +35,7 @@ _NOTES_THAT_MATTER = (
 
 
 def read(source: InputFile, draft: Draft, _settings: object) -> None:
+    """Read a file in RDF/XML."""
     triples = Triples(draft, str(source))
     parser, base = _Parser(triples), default_base(source.name)
     for root, unfinished in read_batches(source):

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from ontoembed.core.errors import InputError, ResourceError
+from ontoembed.core.extras import import_extra
 from ontoembed.ontology.columns import texts
 from ontoembed.ontology.draft import Draft
 from ontoembed.ontology.ids import compact
@@ -32,16 +33,15 @@ class _UnsupportedError(Exception):
 
 
 def check_reasoner() -> Any:
-    try:
-        import owlready2
-    except ImportError as error:
-        raise ResourceError("Reasoning needs owlready2. Run `pip install owlready2`.") from error
+    """owlready2, if it and Java are installed."""
+    owlready2 = import_extra("owlready2", "Reasoning")
     if not shutil.which(owlready2.JAVA_EXE):
         raise ResourceError("Reasoning needs Java, which is not on the PATH. Install it, or leave out --reason.")
     return owlready2
 
 
 def add_inferred_parents(draft: Draft) -> None:
+    """Add an `is_a` edge for each direct parent that HermiT finds."""
     owlready2 = check_reasoner()
     world = owlready2.World()
     world.get_ontology(_BASE_IRI).load(fileobj=io.BytesIO(_Writer(draft).document().encode()), format="ntriples")
@@ -148,9 +148,9 @@ class _Writer:
         if name.startswith(OWL):
             return f"<{name}>"
         spelt = f"relation/{self._relations[name]}" if kind == "ObjectProperty" else self._ids[name]
-        self._add(
-            term := f"<{_BASE_IRI}{'one-' * (kind == 'NamedIndividual')}{quote(spelt, '')}>", v.TYPE, f"<{OWL}{kind}>"
-        )
+        prefix = "one-" if kind == "NamedIndividual" else ""  # an individual may share its name with a class
+        term = f"<{_BASE_IRI}{prefix}{quote(spelt, '')}>"
+        self._add(term, v.TYPE, f"<{OWL}{kind}>")
         return term
 
     def _list(self, members: list[str]) -> str:
@@ -167,4 +167,7 @@ class _Writer:
 
 def _names(node: Node) -> Iterator[str]:
     for part in node[1:]:
-        yield from _names(part) if isinstance(part, list) else [part] if isinstance(part, str) else []
+        if isinstance(part, list):
+            yield from _names(part)
+        elif isinstance(part, str):
+            yield part

@@ -20,6 +20,7 @@ def read_batches(source: InputFile) -> Iterator[tuple[Any, Any]]:
     parser = etree.XMLPullParser(
         events=["start"],
         tag="{*}" + source.root.rpartition(":")[2],
+        encoding="utf-8" if source.encoding else None,
         resolve_entities="internal",
         no_network=True,
         remove_blank_text=True,
@@ -28,7 +29,7 @@ def read_batches(source: InputFile) -> Iterator[tuple[Any, Any]]:
     )
     root, ended = None, False
     try:
-        with source.binary() as stream:
+        with source.utf8() if source.encoding else source.binary() as stream:
             chunk = stream.read(_CHUNK_BYTES).lstrip()
             while chunk:
                 parser.feed(chunk)
@@ -50,6 +51,7 @@ def read_batches(source: InputFile) -> Iterator[tuple[Any, Any]]:
 
 
 def resolve_iri(base: str, reference: str) -> str:
+    """The whole IRI of a reference, which may be relative."""
     if _SCHEME.match(reference):
         return reference
     if not reference or reference[0] == "#":
@@ -64,7 +66,7 @@ def _explain(message: str, ended: bool) -> str:
     if re.search(r"Entity '.*' not defined", cause):
         return f"{cause}. Entities from other files are never read; write out its text."
     if re.search(r"(?i)encoding|UTF-8", cause) and not ended:
-        return f"the text is not in the encoding that the file states ({cause}). Save it as UTF-8."
+        return f"the text is not in the encoding that the file states ({cause}). Save it as UTF-8, or use --encoding."
     return f"the XML is truncated or damaged ({cause}). Mend it or download it again."
 
 
