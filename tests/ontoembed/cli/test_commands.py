@@ -126,3 +126,19 @@ def test_a_write_that_runs_out_of_room_changes_nothing(drug_vectors, tmp_path, a
     assert run.stderr.startswith("Error: Cannot write")
     assert [path.name for path in tmp_path.iterdir()] == ["m"]
     assert np.array_equal(ontoembed.load("m").vectors, drug_vectors.vectors)
+
+
+def test_a_result_never_replaces_an_import(cli, obo):
+    imported = obo("[Term]\nid: B:1\n", "base.json")
+    result = cli("dump", obo("import: base.json\n\n[Term]\nid: A:1\n"), "-o", imported)
+    assert "also an input" in result.stderr
+    assert imported.read_text() == "[Term]\nid: B:1\n"
+
+
+def test_an_option_s_value_may_be_the_name_of_the_result(cli, model):
+    assert [cli("export", model, "npz", "--format", "npz").exit_code for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("arguments", [["dump", EXAMPLE], ["identity", EXAMPLE], ["example"]])
+def test_the_suffix_of_another_format_is_refused(cli, arguments):
+    assert "End the name in" in cli(*arguments, "-o", "result.csv").stderr

@@ -67,6 +67,10 @@ def test_an_ontology_gives_labels_and_a_current_id_wins_over_an_old_one(cli, obo
         (b"3 2\na 1 2\nb 3 4\n", "announces 3"),
         (b"2 2\na 1 2\nb 3\n", "line 3"),
         (b"a 1,5 2\n", "line 1"),
+        (b"a 1 2\nb 3 4 5\n", "line 2: more than 2"),
+        (b"2 1\na 1 2\nb 3 4\n", "every line has more"),
+        (b"0.5\t1\n0.25\t2\n", "no ids"),
+        (b"\x80\x04pickled", "pickle"),
         (b"a 1 2\nb nan 2\n", "'b' is not finite"),
         (b"a 1 2\na 3 4\n", "several vectors for 'a'"),
         (b"2 2\na " + bytes(8) + b"b " + bytes(5), "within vector 2"),
@@ -82,3 +86,52 @@ def test_a_bad_file_gets_one_message_and_no_model(cli, tmp_path, content, messag
     np.savez(path, **content) if isinstance(content, dict) else path.write_bytes(content)
     result = cli("import", path, "-o", tmp_path / "model")
     assert result.exit_code == 1 and message in result.stderr and not (tmp_path / "model").exists()
+
+
+@pytest.mark.parametrize("name", ["v.npz", "v.txt", "v.txt.gz", "v.bin.xz", "v.tsv", "v.tsv.gz", "v.parquet"])
+def test_ids_vectors_and_metric_come_back_from_an_export(tmp_path, name):
+    ids = ["-1", "007", "β-lactam"]
+    ontoembed.Embedding(ontoembed.Ontology.of_ids(ids), VECTORS / 4, "poincare").export(tmp_path / name)
+    imported = import_vectors(tmp_path / name)
+    assert imported.ids == ids
+    assert np.array_equal(imported.vectors, VECTORS / 4)
+    assert imported.metric == "poincare"
+
+
+def test_the_metric_of_earlier_vectors_of_that_name_is_not_applied(tmp_path):
+    for vectors, metric in ((VECTORS / 4, "poincare"), (VECTORS, "cosine")):
+        ontoembed.Embedding(ontoembed.Ontology.of_ids(IDS), vectors, metric).export(tmp_path / "v.txt")
+    assert import_vectors(tmp_path / "v.txt").metric == "cosine"
+
+
+def test_vectors_that_fill_the_unit_ball_get_a_hint(obo, caplog):
+    import_vectors(obo("a 0.1 0\nb 0 0.95\n"))
+    assert "--metric poincare" in caplog.text
+
+
+@pytest.mark.parametrize("key", ["edge of a leaf", "interleukin 6", "toy\xa0word", "\xa0"])
+def test_a_key_may_hold_spaces(obo, key):
+    imported = import_vectors(obo(f"2 2\n{key} 0.5 2\nother 3 4\n"))
+    assert imported.ids == [key, "other"]
+    assert imported.vectors.tolist() == [[0.5, 2], [3, 4]]
+
+
+def test_ids_with_spaces_find_their_concepts_again(graph, tmp_path):
+    ontology = graph([("leaf margin", "is_a", "plant_part")])
+    ontoembed.Embedding(ontology, VECTORS[:2]).export(tmp_path / "v.txt")
+    assert import_vectors(tmp_path / "v.txt", ontology).ids == ontology.ids
+
+
+def test_an_npz_is_held_to_the_limit_on_expansion(tmp_path, monkeypatch):
+    monkeypatch.setattr("ontoembed.io.unpacking.ALWAYS_ALLOWED_BYTES", 1 << 20)
+    np.savez_compressed(tmp_path / "v.npz", ids=["a"], vectors=np.zeros((1, 1 << 20), "f"))
+    with pytest.raises(ontoembed.InputError, match="expands"):
+        import_vectors(tmp_path / "v.npz")
+
+
+def test_importing_does_not_replace_a_trained_model_of_the_default_name(cli, drug_vectors, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    drug_vectors.save("drugs.model")
+    drug_vectors.export("drugs.npz")
+    assert "-o drugs.model" in cli("import", "drugs.npz").stderr
+    assert ontoembed.load("drugs.model").ontology.labels == drug_vectors.ontology.labels

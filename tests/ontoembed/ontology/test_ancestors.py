@@ -21,3 +21,11 @@ def test_ancestors_are_those_that_networkx_reaches(graph, monkeypatch, steps, se
         expected[row, list(networkx.descendants(oracle, member))] = True
     assert (ancestors.with_ancestors(sparse.csr_array(sets), ontology).toarray() == expected).all()
     assert (ancestors.ancestor_counts(sparse.csr_array(sets), ontology) == expected.sum(axis=0)).all()
+
+
+def test_ancestors_and_descendants_come_nearest_first_and_survive_a_cycle(graph):
+    edges = [("a", "is_a", "z"), ("z", "is_a", "b"), ("b", "is_a", "a"), ("a", "part_of", "p")]
+    ontology = graph(edges, labels={"a": "aspirin"})
+    assert ontology.ancestors("aspirin") == ["z", "b"]
+    assert ontology.descendants("a") == ["b", "z"]
+    assert ontology.ancestors("p") == []

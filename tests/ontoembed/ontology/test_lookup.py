@@ -67,3 +67,10 @@ def test_looking_up_does_not_keep_the_ontology_alive(obo):
     del ontology
     gc.collect()
     assert reference() is None
+
+
+def test_trying_gives_minus_one_for_unknown_and_ambiguous_names(graph):
+    from ontoembed.ontology.lookup import try_concepts
+
+    ontology = graph([], "abc", labels={"a": "cold", "b": "cold", "c": "fever"})
+    assert try_concepts(ontology, ["b", "Fever", "cold", "fevr", ""]).tolist() == [1, 2, -1, -1, -1]

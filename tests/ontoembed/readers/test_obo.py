@@ -74,3 +74,31 @@ def test_a_cut_between_terms_is_suspected_from_the_missing_parents(read):
 def test_an_inch_mark_opens_no_quote_that_would_hide_a_comment(obo):
     path = obo('[Term]\nid: A:1\nname: 5" nail ! a "big" one\n\n[Term]\nid: A:2\nname: the "stop!" sign ! red\n')
     assert ontoembed.load_ontology(path).labels == ['5" nail', 'the "stop!" sign']
+
+
+@pytest.mark.parametrize(
+    ("last_line", "warnings"), [("name: warfa", 1), ("is_a: A:1", 0), ('def: "Whole." []', 0), ("name: warfarin\n", 0)]
+)
+def test_a_last_word_that_may_be_cut_gets_a_warning(last_line, warnings, read):
+    assert len(read(f"[Term]\nid: A:1\n\n[Term]\nid: A:2\n{last_line}")["warnings"]) == warnings
+
+
+def test_a_stated_licence_is_kept(read, turtle):
+    licence = "https://creativecommons.org/licenses/by/4.0/"
+    as_obo = f"format-version: 1.4\nproperty_value: terms:license {licence}\n\n[Term]\nid: A:1\n"
+    as_owl = turtle(f":o a owl:Ontology ; <http://purl.org/dc/terms/license> <{licence}> . :A a owl:Class .")
+    assert [source["licence"] for source in read(as_obo, as_owl)["sources"]] == [licence, licence]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("[Term]\nid: A:1\nname: pâté\n", "cp1252"),
+        ("child\tparent\tlabel\r\nA:1\t\tpâté\r\n", "utf-16"),
+        ('@prefix A: <A:> . A:1 a owl:Class ; rdfs:label "pâté" .', "cp1252"),
+    ],
+)
+def test_another_encoding_is_refused_until_it_is_named(text, encoding, read):
+    with pytest.raises(InputError, match="--encoding"):
+        read(text.encode(encoding))
+    assert read(text.encode(encoding), encoding=encoding)["labels"] == {"A:1": "pâté"}

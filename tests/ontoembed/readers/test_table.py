@@ -1,10 +1,6 @@
 import pytest
 
-from ontoembed import InputError, NotFoundError
-
-OBO = "[Term]\nid: CHEBI:1\nname: aspirin\n\n[Term]\nid: CHEBI:2\nname: salicylate\n"
-OTHER = "child,parent,label\nMESH:D1,MESH:D9,acetylsalicylic acid\nMESH:D2,MESH:D9,salicylates\n"
-SSSOM = "#curie_map:\n#  ch: http://purl.obolibrary.org/obo/CHEBI_\nsubject_id\tpredicate_id\tobject_id\tpredicate_modifier\n"
+from ontoembed import InputError
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
@@ -34,30 +30,62 @@ def test_a_bad_row_is_refused_by_its_line(row, cause, read):
         read(f"child,parent\na,b\n{row}")
 
 
-def test_an_exact_mapping_joins_concepts_under_the_first_input_s_id(read):
-    found = read(OBO, OTHER, SSSOM + "mesh:D1\tskos:exactMatch\tch:1\nmesh:D2\tskos:broadMatch\tch:2\n")
-    assert found["edges"] == {("CHEBI:1", "is_a", "MESH:D9"), ("MESH:D2", "is_a", "MESH:D9")}
-    assert (found["aliases"], found["synonyms"]) == ({"MESH:D1": "CHEBI:1"}, {"CHEBI:1": ["acetylsalicylic acid"]})
-    assert found["labels"]["CHEBI:1"] == "aspirin"
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        ("id,source,target\n1,a,b\n", {}),
+        ("Source,Target,Type,Id,Label\na,b,Directed,0,\n", {}),
+        ('"note, free",child,parent,curator\nx,a,b,alice\n', {}),
+        ("id,child,parent\n1,a,b\n", {}),
+        ("id,code,parent\n1,b,\n2,a,b\n", {}),
+        ("id,source,parent\nb,mesh,\na,mesh,b\n", {}),
+        ("drug,class\na,b\n", {"child_column": "drug", "parent_column": "class"}),
+        ("source,target\nb,a\n", {"child_column": "target", "parent_column": "source"}),
+        ("id,name,parent\n1,b,\n2,a,b\n", {"child_column": "name"}),
+    ],
+)
+def test_the_columns_follow_from_the_header_the_rows_or_the_options(table, options, read):
+    assert read(table, **options)["edges"] == {("a", "is_a", "b")}
 
 
 @pytest.mark.parametrize(
-    ("rows", "options"),
+    ("table", "option"),
     [
-        ("mesh:D1\tskos:exactMatch\tch:1\n", {"join": False}),
-        ("mesh:D1\tskos:exactMatch\tch:1\tNot\n", {}),
-        ("mesh:D1\tskos:exactMatch\tch:1\nmesh:D1\tskos:exactMatch\tch:2\n", {}),
+        ("id,code,parent\n1,a,b\n", "--child-column"),
+        ("id,name,parent\n1,drug,\n2,aspirin,drug\n", "--child-column"),
+        ("child,parent,broader\na,b,c\n", "--parent-column"),
+        ("subject,object,source,target\na,b,c,d\n", "--parent-column"),
+        ("id,name,target\n1,aspirin,PTGS1\n", "--parent-column"),
+        ("drug,class\na,b\n", "--child-column"),
     ],
-    ids=["not asked", "denied", "would join two of one vocabulary"],
 )
-def test_other_mappings_join_nothing(rows, options, read):
-    assert len(read(OBO, OTHER, SSSOM + rows, **options)["concepts"]) == 5
+def test_a_table_with_two_readings_or_none_is_refused_with_the_option(table, option, read):
+    with pytest.raises(InputError, match=option):
+        read(table)
 
 
-def test_a_mapped_id_finds_its_concept(read):
-    from ontoembed.ontology.lookup import find_concept
+def test_the_relation_and_the_label_can_be_named(read):
+    dump = read("source,target,how,label\na,b,treats,aspirin\n", relation_column="how", label_column="label")
+    assert dump["edges"] == {("a", "treats", "b")}
+    assert dump["labels"] == {"a": "aspirin"}
 
-    ontology = read(OBO, SSSOM + "mesh:D2\tskos:exactMatch\tch:2\nmesh:D3\tskos:exactMatch\tch:3\n")["ontology"]
-    assert ontology.ids[find_concept(ontology, "mesh:D2")] == "CHEBI:2"
-    with pytest.raises(NotFoundError):
-        find_concept(ontology, "mesh:D3")
+
+@pytest.mark.parametrize("rows", ["1,\n2,1.0\n3,2.0\n", "1,NA\n2,1\n3,2\n", "1,NULL\n2,1.0\n3,2.0\n"])
+def test_parents_as_a_data_frame_writes_them_are_read_with_a_warning(rows, read):
+    dump = read("id,parent_id\n" + rows)
+    assert dump["edges"] == {("2", "is_a", "1"), ("3", "is_a", "2")}
+    assert dump["warnings"]
+
+
+def test_codes_with_a_decimal_point_stay_as_they_are(read):
+    assert read("code,parent\n250.01,250.0\n")["edges"] == {("250.01", "is_a", "250.0")}
+
+
+def test_an_id_that_a_spreadsheet_has_rounded_is_refused(read):
+    with pytest.raises(InputError, match=r"line 2.*rounded"):
+        read("child,parent\n1.08E+16,404684003\n")
+
+
+@pytest.mark.parametrize(("ending", "warnings"), [("nsa", 1), ("nsaid", 0), ("other\n", 0), ('"other"', 0)])
+def test_a_last_cell_that_may_be_cut_gets_a_warning(ending, warnings, read):
+    assert len(read(f"child,parent\naspirin,nsaid\nibuprofen,{ending}")["warnings"]) == warnings

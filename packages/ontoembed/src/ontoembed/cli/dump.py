@@ -17,6 +17,8 @@ def command(ontologies: tuple[str, ...], output: str | None, **options: Any) -> 
     """Print an ontology as it was read, in JSON."""
     from ontoembed.ontology.views import dump
 
+    if output:
+        atomic.check_apart(output, ontologies)
     check_format(output, "JSON", ".json", ".jsonl")
     with atomic.output(output) as file:
         print(json.dumps(dump(ontoembed.load_ontology(*ontologies, **options)), ensure_ascii=False), file=file)

@@ -7,7 +7,7 @@ import click
 import ontoembed
 from ontoembed.cli import _shared
 from ontoembed.core.settings import build_settings, take_options
-from ontoembed.io.atomic import check_writable
+from ontoembed.io.atomic import check_apart, check_writable
 from ontoembed.io.options import SettingsCommand
 from ontoembed.io.packing import check_format
 from ontoembed.methods.builtin import IdentitySettings
@@ -23,6 +23,7 @@ def command(ontologies: tuple[str, ...], output: str, **options: Any) -> None:
     from ontoembed.identity import save_identity
 
     settings = build_settings(IdentitySettings, take_options(options, IdentitySettings), "identity")
+    check_apart(output, ontologies)
     check_format(output, "a NumPy archive", ".npz")
     check_writable(output)
     ontology = ontoembed.load_ontology(*ontologies, **options)

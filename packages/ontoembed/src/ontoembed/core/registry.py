@@ -1,13 +1,14 @@
 """Finds what built-ins and plugins give through pluggy hooks. A faulty plugin is named, and spares the others."""
 
 import dataclasses
+import importlib
 import logging
-import pkgutil
 import typing
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property
+from functools import cache, cached_property
+from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import pluggy
@@ -22,15 +23,19 @@ BUILT_IN = "built-in"
 Code = str | Callable[..., Any]
 """A function or class, or "module:name" so that it is imported only when it is used."""
 
+_import_module = cache(importlib.import_module)  # every reader is resolved for every file of a folder
+
 
 def resolve(code: Code) -> Any:
-    """The function or class itself, imported if need be."""
+    """The function, class or module itself, imported if need be."""
     if not isinstance(code, str):
         return code
+    module, _, name = code.partition(":")
     try:
-        return pkgutil.resolve_name(code)
+        imported = _import_module(module)
+        return attrgetter(name)(imported) if name else imported
     except (Exception, SystemExit) as error:
-        package = code.partition(":")[0].partition(".")[0]
+        package = module.partition(".")[0]
         raise ResourceError(
             f"The package {package} failed to load {code} ({_cause(error)}). Install what it lacks, or reinstall it."
         ) from error

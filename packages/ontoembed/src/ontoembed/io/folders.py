@@ -62,8 +62,10 @@ class FolderFormat:
     def saving(self, folder: StrPath, manifest: Mapping[str, Any]) -> Iterator[Path]:
         """Yield an empty folder to fill. It then replaces an earlier model, keeping the user's files at any depth."""
         self.check_target(folder)
-        with atomic_folder(folder, self._model_files(Path(folder))) as staged:
+        replaceable = self._model_files(Path(folder))
+        with atomic_folder(folder, replaceable) as staged:
             yield staged
+            replaceable |= self._files_of_listed_folders(Path(folder), replaceable, staged)
             content = {**manifest, "format": self.package, "format_version": self.version, "files": list_files(staged)}
             if origin := current_run().origins.get(Path(folder).resolve()):
                 content[_ORIGIN] = origin
@@ -112,10 +114,21 @@ class FolderFormat:
             raise OutputError(
                 f"{folder} holds files and is not a model of {self.package}. Name a new folder."
             ) from None
-        # A manifest may list a subfolder in place of its files. There, a model's files are told by their kind.
-        inner = [f"{name}/{file}" for name in listed if (folder / name).is_dir() for file in list_files(folder / name)]
-        inner = [name for name in inner if name.endswith((".json", ".safetensors"))]
-        return {self._manifest(folder).name, *listed, *inner}
+        return {self._manifest(folder).name, *listed}
+
+    def _files_of_listed_folders(self, folder: Path, listed: set[str], staged: Path) -> set[str]:
+        """A manifest may list a subfolder in place of its files. The model's are then those that are written anew,
+        and the tensors and JSON that were there before the manifest."""
+        names = [f"{name}/{file}" for name in listed if (folder / name).is_dir() for file in list_files(folder / name)]
+        return {
+            name
+            for name in names
+            if (staged / name).exists()
+            or (
+                name.endswith((".json", ".safetensors"))
+                and (folder / name).lstat().st_ctime_ns <= self._manifest(folder).stat().st_ctime_ns
+            )
+        }
 
 
 def _origin(folder: Path, command: str, inputs: Iterable[StrPath]) -> str:

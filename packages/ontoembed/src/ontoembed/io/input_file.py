@@ -18,7 +18,7 @@ from typing import IO, Any
 from ontoembed.core.errors import InputError
 from ontoembed.core.progress import progress
 from ontoembed.io import decoding, tables
-from ontoembed.io.packing import format_suffix, unpacked_name
+from ontoembed.io.packing import unpacked_name
 from ontoembed.io.protection import note_input
 from ontoembed.io.unpacking import MAX_ZIP_DEPTH, ZIP_MAGIC, Archive, check_expansion, decompress, report_damage
 
@@ -72,12 +72,17 @@ class InputFile:
     @property
     def stem(self) -> str:
         """The name less its suffix, and less that of a compression."""
-        return PurePath(unpacked_name(self.name)).stem
+        return self._unpacked_name.stem
 
     @property
     def suffix(self) -> str:
         """In lower case, and less that of a compression."""
-        return format_suffix(self.name)
+        return self._unpacked_name.suffix.lower()
+
+    @cached_property
+    def _unpacked_name(self) -> PurePath:
+        name = unpacked_name(self.name)
+        return self.path if name == self.path.name else PurePath(name)
 
     @property
     def size(self) -> int:
@@ -89,7 +94,7 @@ class InputFile:
         """The file on disk: for a member of a zip, the zip."""
         return self.archive.disk_path if self.archive else self.path
 
-    @property
+    @cached_property
     def is_folder(self) -> bool:
         """Whether this is a folder on disk."""
         return not self.archive and self.path.is_dir()
@@ -97,12 +102,16 @@ class InputFile:
     @cached_property
     def is_zip(self) -> bool:
         """By its content. An Office document does not count."""
-        is_openable = self.archive.depth < MAX_ZIP_DEPTH if self.archive else self.path.is_file()
-        if not is_openable:
+        if self.is_folder or not (self.archive or self.path.is_file()):  # opening a pipe would use it up
             return False
-        with report_damage(self), self._open_stored() as file:
-            if file.read(len(ZIP_MAGIC)) != ZIP_MAGIC:
-                return False
+        with report_damage(self), self._open_stored() as stored:
+            return self._starts_zip(stored)
+
+    def _starts_zip(self, stored: Any) -> bool:
+        if not stored.peek(len(ZIP_MAGIC)).startswith(ZIP_MAGIC) or not self.size:  # a pipe has no size
+            return False
+        if self.archive and self.archive.depth >= MAX_ZIP_DEPTH:
+            return False
         return not any(name in self._as_archive.members for name in _OFFICE_MEMBERS)
 
     @cached_property
@@ -153,11 +162,12 @@ class InputFile:
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
         """The content, decompressed. A zip of one file stands for that file."""
-        file = self
-        while file.is_zip and len(file.files) == 1:
-            file = file.files[0]
-        with report_damage(self), file._open_stored() as stored, ExitStack() as stack:
-            size, position = file.size, 0
+        with report_damage(self), self._open_stored() as stored, ExitStack() as stack:
+            if self._starts_zip(stored) and len(self.files) == 1:
+                yield stack.enter_context(self.files[0].binary())
+                self._was_read_whole |= self.files[0]._was_read_whole
+                return
+            size, position = self.size, 0
             advance = None
             if size > _PROGRESS_FROM_BYTES:
                 advance = stack.enter_context(progress(f"Reading {self.name}", size))
@@ -167,8 +177,8 @@ class InputFile:
                 if max(size, expanded_bytes) > MAX_BYTES:
                     raise InputError(f"{self} is over the limit of {MAX_BYTES >> 30} GB. Give a part of it.")
                 before, position = position, stored.tell() if size else expanded_bytes  # a pipe has no position
-                if file.archive:
-                    file.archive.count_expansion(file.member, expanded_bytes)
+                if self.archive:
+                    self.archive.count_expansion(self.member, expanded_bytes)
                 else:
                     check_expansion(self, position, expanded_bytes)
                 if advance:
@@ -257,9 +267,10 @@ class InputFile:
     @cached_property
     def head(self) -> str:
         """The start of the content, to recognise the format by. Empty for a folder, or a zip of several files."""
-        if self.is_folder or len(self.files) > 1:
+        start = b"" if self.is_folder else self._read_start()
+        if start.startswith(ZIP_MAGIC) and self.is_zip:
             return ""
-        return self._read_start().decode(decoding.codec_name(self.encoding), "replace").removeprefix("\ufeff")
+        return start.decode(decoding.codec_name(self.encoding), "replace").removeprefix("\ufeff")
 
     def _read_start(self) -> bytes:
         with self.binary() as stream:

@@ -24,8 +24,8 @@ _GZIP_LEVEL = 4
 
 def unpacked_name(name: str) -> str:
     """A file's name less .gz, .bz2 or .xz."""
-    path = PurePath(name)
-    return path.stem if path.suffix.lower() in SUFFIXES else name
+    stem, _, suffix = name.rpartition(".")
+    return stem if stem and f".{suffix.lower()}" in SUFFIXES else name
 
 
 def format_suffix(path: str | PurePath) -> str:
