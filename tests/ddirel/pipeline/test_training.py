@@ -111,3 +111,31 @@ def test_a_demonstration_model_says_so_on_every_use(cues, tmp_path, caplog):
         caplog.clear()
         use(ddirel.load(tmp_path / "model"))
         assert "demonstration corpus" in caplog.text
+
+
+def test_settings_can_be_objects_and_keywords_win(corpus, encoder):
+    settings = [ddirel.TrainingSettings(seed=3, tagger=False), ddirel.OnePassSettings(encoder=encoder, epochs=9)]
+    info = ddirel.train(corpus[:8], settings=settings, epochs=1).info
+    assert info.training["seed"] == 3
+    assert len(info.history) == 1
+
+
+def test_a_private_corpus_is_never_taken_for_a_public_one(cues, abstracts):
+    assert ddirel.train(abstracts, "cues", tagger=False).info.corpus["licences"] == ["its licence was not stated"]
+    assert ddirel.train(abstracts, "cues", tagger=False, licence="secret").info.corpus["licences"] == ["secret"]
+
+
+def test_cleaning_up_spares_other_folders_and_other_runs(cues, corpus, write, tmp_path):
+    others = [write("shared/507f1f77bcf86cd799439011/notes", "mine"), write(f"shared/ddirel-run-{'a' * 24}/state", "")]
+    ddirel.train(corpus, "cues", tagger=False, checkpoints=tmp_path / "shared")
+    assert [path for path in others if not path.exists()] == []
+
+
+def test_a_negated_relation_is_no_example_of_a_relation(cues, corpus, annotate, caplog):
+    stated = [annotate(f"n{n}", f"{n}: [aspirin] spares [heparin].", ("mechanism", 0, 1)) for n in range(20)]
+    denied = [replace(document, relations=(replace(document.relations[0], negated=True),)) for document in stated]
+    trained = ddirel.train([*corpus, *denied], "cues", tagger=False)
+    assert trained.predict(stated[0])[0].relations == ()
+    assert "does not learn the corpus's negated" in caplog.text
+    with pytest.raises(SettingError, match="has not learnt negated"):
+        trained.predict(stated[0], negated=True)

@@ -53,11 +53,9 @@ def _content_hash(file: InputFile) -> str:
 def read_entry(entry: CorpusEntry, path: Path) -> list[Document]:
     """The documents outside the corpus's test part, in the model's labels and types, with sentences."""
     documents = [d for d in read_corpus(path, "training", **entry.options) if not d.id.startswith(tuple(entry.skip))]
-    return [
-        with_sentences(_translate(document, entry))
-        for document in documents
-        if entry.raw or document.mentions is not None
-    ]
+    if not entry.raw and any(document.mentions is None for document in documents):
+        raise InputError(f"{path} has documents without annotations. Remove them, or set raw = true for it.")
+    return [with_sentences(_translate(document, entry)) for document in documents]
 
 
 def _translate(document: Document, entry: CorpusEntry) -> Document:
