@@ -26,10 +26,10 @@ LABEL = """<?xml version="1.0"?><document setID="set-1"><labelDrug name="Zelvora
   <entity id="e6" charOffset="10:14" text="drug" type="Biomedical_Entity"/>
 </sentence></document>"""
 
-ABSTRACTS = """<?xml version="1.0"?><set><article><articleinfo><bibliomisc>MEDLINE:7</bibliomisc></articleinfo><abstract>
-<annotation sem="INVIVOCDDIS" ddi="(rifampin, codeine, DDI)(aspirin, codeine, NDDI)(rifampin, heparin, DDI)">
+ABSTRACTS = """<?xml version="1.0"?><set><article><articleinfo><bibliomisc>MEDLINE:7</bibliomisc></articleinfo>
+<abstract><annotation sem="INVIVOCDDIS" ddi="(rifampin, codeine, DDI)(aspirin, codeine, NDDI)(rifampin, heparin, DDI)">
 <sentence><cons lex="rifampin" sem="G_DRUG" type="inducer_1">Rifampin</cons>, not <cons sem="G_DRUG">aspirin</cons>,
-<cons sem="G_CHANGE">lowered</cons> <cons lex="codeine" sem="G_DRUG" type="substrate_1">codeine</cons> levels.</sentence>
+<cons sem="G_CHANGE">lowered</cons> <cons lex="codeine" sem="G_DRUG" type="substrate_1">codeine</cons>.</sentence>
 </annotation></abstract></article></set>"""
 
 

@@ -51,5 +51,5 @@ def test_a_missing_value_can_be_skipped_and_the_ids_still_count_it(extractor):
 
 
 def test_mentions_carry_the_labels_of_their_concepts(extractor):
-    [document] = extractor.predict("Avoid Aspirin with warfarin.")
+    [document] = extractor.predict("Avoid aspirin with warfarin.")
     assert document.relations[0].tail.labels == ("warfarin",)
