@@ -99,3 +99,8 @@ def test_a_table_without_a_header_is_cut_at_the_earlier_mark(file_of):
     file = file_of("My genes\n\na,X:1;X:2\nb,X:3;X:4,,\n")
     separator = find_separator(file, lambda cells: len(cells) == 2)
     assert list(headless_rows(file, separator)) == [(1, ["My genes"]), (3, ["a", "X:1;X:2"]), (4, ["b", "X:3;X:4"])]
+
+
+def test_a_line_break_in_a_middle_cell_of_a_quoted_tsv_is_text(file_of):
+    file = file_of('id\ttext\tyear\n1\t"One.\nTwo."\t2020\n2\tThree.\t2021\n')
+    assert list(file.rows("text")) == [(2, ["One.\nTwo."]), (4, ["Three."])]

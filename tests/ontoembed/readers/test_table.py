@@ -89,3 +89,7 @@ def test_an_id_that_a_spreadsheet_has_rounded_is_refused(read):
 @pytest.mark.parametrize(("ending", "warnings"), [("nsa", 1), ("nsaid", 0), ("other\n", 0), ('"other"', 0)])
 def test_a_last_cell_that_may_be_cut_gets_a_warning(ending, warnings, read):
     assert len(read(f"child,parent\naspirin,nsaid\nibuprofen,{ending}")["warnings"]) == warnings
+
+
+def test_a_parent_without_a_row_gets_a_warning_where_the_roots_have_rows(read):
+    assert "'7'" in read("id,parent\n007,\n008,7\n")["warnings"][0]

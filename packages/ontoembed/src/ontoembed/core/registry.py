@@ -74,7 +74,7 @@ class Registry:
     @contextmanager
     def plugged(self, *plugins: object) -> Iterator[None]:
         """Use modules or objects with hook implementations inside a `with` block, without packaging them."""
-        entries = {kind: dict(self.entries(kind)) for kind in self._hook_names}
+        entries: _Entries = {kind: dict(self.entries(kind)) for kind in self._hook_names}
         for plugin in plugins:
             name = getattr(plugin, "__name__", type(plugin).__name__)
             with _contain_failure(name):

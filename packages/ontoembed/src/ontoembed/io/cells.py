@@ -96,7 +96,8 @@ def _is_plain_text(row_lines: list[str], quoted: list[str], separator: str, widt
     if separator == "\t":
         if are_whole_rows and width > 1:
             return True
-        is_doubtful = are_whole_rows or all(len(row) > 1 for row in rows)
+        holds_tabs = any("\t" in cell for cell in quoted)
+        is_doubtful = are_whole_rows or (holds_tabs and all(len(row) > 1 for row in rows))
     else:  # prose has commas too, so the lines must also start with ids of one pattern
         patterns = {re.sub(r"\d+", "0", row[0]) for row in rows}
         is_doubtful = are_whole_rows and len(patterns) == 1 and "0" in patterns.pop()

@@ -12,7 +12,7 @@ from ontoembed.readers.builtin import TableSettings
 from ontoembed.readers.table_columns import EdgeColumns, choose_columns
 from ontoembed.readers.truncation import warn_of_open_end
 
-_MISSING_VALUES = {"NA", "N/A", "#N/A", "NULL", "null", "None", "nan", "NaN", "\\N", "<NA>"}
+_MISSING_VALUES = {"NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "nan", "NaN", "\\N", "<NA>"}
 _GEPHI_TYPES = {"Directed": IS_A, "Undirected": "related_to"}
 _WHOLE_FLOAT = re.compile(r"-?\d+\.0")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+[eE]\+\d\d")
@@ -41,6 +41,7 @@ def read(source: InputFile, draft: Draft, settings: TableSettings) -> None:
             draft.definitions.add(child, definition, "")
         for synonym in _split(synonyms):
             draft.synonyms.add(child, synonym, "EXACT", "")
+    _warn_of_parents_without_row(rows, respelt, columns, source, draft)
     for name in table.unused(columns.child, columns.parent, *columns.optional()):
         draft.skipped[f"cells of the column {name}"] += len(rows)
     if rows and table.last_line_is_open:
@@ -68,6 +69,16 @@ def _respell_parents(rows: Sequence[Row], source: InputFile, draft: Draft) -> di
         respelt |= {parent: parent.removesuffix(".0") for parent in parents}
         draft.warn(source.name, f"the parents are written as floats, such as {min(parents)}, and are read as whole.")
     return respelt
+
+
+def _warn_of_parents_without_row(
+    rows: Sequence[Row], respelt: dict[str, str], columns: EdgeColumns, source: InputFile, draft: Draft
+) -> None:
+    """Where even the roots have rows, a parent without one is likely to be misspelt."""
+    parents = {respelt.get(cells[1], cells[1]) for _, cells in rows if cells[2] in ("", IS_A)}
+    unknown = parents - {cells[0] for _, cells in rows} - {""}
+    if unknown and "" in parents and not columns.lists_parents:
+        draft.warn(source.name, f"{len(unknown):,} parents, such as '{min(unknown)}', have no row. Check the ids.")
 
 
 def _check_last_cell(table: Table, columns: EdgeColumns, rows: Sequence[Row], draft: Draft) -> None:
