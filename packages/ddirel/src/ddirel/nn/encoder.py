@@ -1,93 +1,77 @@
-"""Hugging Face encoders and their tokenizers, set up to be quick on a CPU."""
+"""A Hugging Face encoder with its tokenizer, and the saving and loading of a network that is built on one."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property
+import json
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
-import transformers
-from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
-from tokenizers import Encoding
 from torch import Tensor, nn
 
+from ddirel.nn.bert import Bert, is_plain_bert
 from ddirel.nn.dropout import Dropout
 from ddirel.nn.hub import encoder_folder
-from ontoembed import InputError, ResourceError
-from ontoembed.core.arrays import Ints
+from ddirel.nn.tokenizer import RULES
+from ddirel.nn.tokenizer import Tokenizer as Tokenizer
+from ddirel.nn.weights import check_tensors, damaged, load_tensors, read_tensors, save_tensors
+from ontoembed import Error, ResourceError
 
-_CONJUNCTIONS = {"and", "or", "nor"}
+_CONFIG, _WEIGHTS, _HEAD = "config.json", "model.safetensors", "head.safetensors"
 _NEW_RATE = 1e-3
-
-
-class Tokenizer:
-    """Gives tokens with their offsets, and never truncates."""
-
-    def __init__(self, pretrained: Any) -> None:
-        self.pretrained = pretrained
-        self._backend = pretrained.backend_tokenizer
-        self._backend.no_truncation()
-        self._backend.no_padding()
-        self._backend.encode_special_tokens = True  # "[SEP]" in a user's text is only text
-        sample = self._backend.encode("a")
-        own = np.flatnonzero(np.logical_not(sample.special_tokens_mask))
-        self.prefix: list[int] = sample.ids[: own[0]]
-        self.suffix: list[int] = sample.ids[own[-1] + 1 :]
-        self.marker: int = pretrained.mask_token_id or pretrained.unk_token_id or 0
-
-    def encode(self, texts: Sequence[str]) -> list[Encoding]:
-        return list(self._backend.encode_batch(texts, add_special_tokens=False))
-
-    def wrap(self, tokens: Ints) -> Ints:
-        """The tokens between those that start and end an input."""
-        return np.concatenate([self.prefix, tokens, self.suffix]).astype(np.int64)
-
-    @cached_property
-    def is_content(self) -> NDArray[np.bool_]:
-        """For each token, whether it is more than punctuation, a conjunction or the marker."""
-        vocabulary = self._backend.get_vocab()
-        flags = np.zeros(max(vocabulary.values()) + 1, dtype=bool)
-        for token, index in vocabulary.items():
-            word = token.lstrip("#Ġ▁").lower()
-            flags[index] = word.isalnum() and word not in _CONJUNCTIONS
-        flags[self.marker] = False
-        return flags
+_UNUSED_IN_BERT = ("pooler.", "embeddings.position_ids")
 
 
 class Encoder(nn.Module):
-    """A pretrained encoder whose word embeddings stay fixed: updating them would be most of the optimiser's work."""
+    """A pretrained encoder whose word embeddings stay fixed: updating them would be most of the optimiser's work.
+
+    Args:
+        name: A folder, or a name on the Hugging Face hub.
+        layers: Keep at most so many of the lower layers.
+
+    Raises:
+        ResourceError: If the encoder cannot be had, or does not work as the models need it to.
+        InputError: If its files do not belong together.
+    """
 
     def __init__(self, name: str, layers: int | None = None) -> None:
-        """`layers` keeps at most so many of the lower layers."""
         super().__init__()
         folder = encoder_folder(name)
         try:
-            with _silent():
-                config = transformers.AutoConfig.from_pretrained(folder)
-                if layers and config.num_hidden_layers > layers and not hasattr(config, "layer_types"):
-                    config.num_hidden_layers = layers
-                # The fused attention kernel is three times slower backwards, in bf16 on a CPU.
-                self.model = transformers.AutoModel.from_pretrained(
-                    folder, config=config, dtype=torch.float32, attn_implementation="eager"
-                )
-                self.tokenizer = Tokenizer(transformers.AutoTokenizer.from_pretrained(folder))
-        except (OSError, ValueError, AttributeError, SafetensorError) as error:
-            cause = str(error).partition("\n")[0]
+            # Encoders from before 2020, such as BioBERT, do not say their type.
+            stated = {"model_type": "bert"} | json.loads((folder / _CONFIG).read_bytes())
+            self.model, self.config = _load_model(folder, stated, layers)
+            self.tokenizer = _load_tokenizer(folder, stated)
+            self.width: int = self.model.config.hidden_size if self._is_foreign else self.config["hidden_size"]
+            self.longest: int = self.config.get("max_position_embeddings", 512) - 4
+            """The most tokens of text in one input."""
+            self.set_dropout(0.1)
+            self.eval()
+            if self._is_foreign:
+                self._try_out()
+        except Error:
+            raise
+        except Exception as error:  # each layout in transformers fails in its own way
+            cause = str(error).strip().partition("\n")[0].rstrip(".")[:300]
             raise ResourceError(
-                f"{name} cannot be loaded as an encoder: {cause} Copy it again, or choose another."
+                f"{name} cannot be loaded as an encoder: {cause}. Copy it again, or choose another."
             ) from error
-        if config.is_encoder_decoder:
-            raise ResourceError(f"{name} is an encoder with a decoder. Choose a plain encoder, such as BERT.")
-        self.set_dropout(0.1)
+        if len(self.tokenizer) > self.words.num_embeddings:
+            raise damaged(folder, "its tokenizer has more tokens than its weights")
         self.words.requires_grad_(False)
-        self.width: int = config.hidden_size
-        self.longest: int = getattr(config, "max_position_embeddings", 512) - 4
-        """The most tokens of text in one input."""
         self.word_norm = float(self.words.weight.norm(dim=1).mean())
+
+    @property
+    def _is_foreign(self) -> bool:
+        return not isinstance(self.model, Bert)
+
+    @torch.no_grad()
+    def _try_out(self) -> None:
+        """Fail now, and not after hours of training, if the model cannot do what is asked of it here."""
+        tokens = torch.tensor([[1, 2, 3, 0], [1, 2, 4, 0]]) % self.words.num_embeddings
+        states = self(self.words(tokens), torch.tensor([[True, True, True, False]] * 2))
+        if states.shape != (*tokens.shape, self.width):
+            raise ValueError("it does not give one state for each token")
+        if torch.equal(states[0, 0], states[1, 0]):
+            raise ValueError("it reads only from left to right, so a mention would not see what follows it")
 
     def set_dropout(self, share: float) -> None:
         """Everywhere but on the attention weights, where it costs much and brings little."""
@@ -103,8 +87,48 @@ class Encoder(nn.Module):
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         """(windows, tokens, width), from embedded tokens and the mask of those that are not padding."""
-        states: Tensor = self.model(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
+        states: Tensor = self.model(inputs_embeds=inputs, attention_mask=mask if not self._is_foreign else mask.long())[
+            0
+        ]
         return states
+
+    def save(self, folder: Path) -> None:
+        """Write a folder in Hugging Face's layout, which `--encoder` takes."""
+        folder.mkdir(parents=True)
+        (folder / _CONFIG).write_text(json.dumps(self.config, indent=2) + "\n", encoding="utf-8")
+        save_tensors(folder / _WEIGHTS, self.model.state_dict())
+        self.tokenizer.save(folder)
+
+
+def _load_model(folder: Path, stated: dict[str, Any], layers: int | None) -> tuple[Any, dict[str, Any]]:
+    """The network and its config. A BERT whose weights are in another form is converted by transformers."""
+    tensors = read_tensors(folder / _WEIGHTS) if is_plain_bert(stated) and (folder / _WEIGHTS).exists() else {}
+    config = {key: value for key, value in stated.items() if key != "_name_or_path"}
+    if "embeddings.LayerNorm.weight" not in tensors:
+        from ddirel.nn import pretrained
+
+        model, config = pretrained.load_model(folder, config, layers)
+        if not is_plain_bert(config):
+            return model, config
+        tensors = model.state_dict()
+
+    with torch.device("meta"):
+        bert = Bert(config)
+    tensors = {name: tensor for name, tensor in tensors.items() if not name.startswith(_UNUSED_IN_BERT)}
+    check_tensors(folder / _WEIGHTS, tensors, bert.state_dict())
+    kept_layers = min(config["num_hidden_layers"], layers or config["num_hidden_layers"])
+    del bert.encoder["layer"][kept_layers:]  # type: ignore[attr-defined]
+    # Copies, since the tensors that were read map a file that may be replaced.
+    bert.load_state_dict({name: tensors[name].to(torch.float32, copy=True) for name in bert.state_dict()}, assign=True)
+    return bert, config | {"num_hidden_layers": kept_layers, "architectures": ["BertModel"]}
+
+
+def _load_tokenizer(folder: Path, stated: dict[str, Any]) -> Tokenizer:
+    if (folder / RULES).exists():
+        return Tokenizer(folder)
+    from ddirel.nn import pretrained
+
+    return pretrained.convert_tokenizer(folder, stated)
 
 
 def parameter_groups(network: nn.Module, encoder: Encoder, rate: float) -> dict[float, list[nn.Parameter]]:
@@ -117,34 +141,12 @@ def parameter_groups(network: nn.Module, encoder: Encoder, rate: float) -> dict[
 
 
 def save_network(network: nn.Module, encoder: Encoder, folder: Path) -> None:
-    """Save a network that has an `encoder`. The encoder's folder is one that `--encoder` takes."""
-    with _silent():
-        encoder.model.save_pretrained(folder / "encoder")
-        encoder.tokenizer.pretrained.save_pretrained(folder / "encoder")
-    own = {name: value for name, value in network.state_dict().items() if not name.startswith("encoder.")}
-    save_file(own, folder / "head.safetensors")
-    for path in folder.rglob("*.safetensors"):
-        path.chmod((folder / "encoder" / "config.json").stat().st_mode)  # safetensors ignores the umask
+    """Save a network that holds `encoder` under that name."""
+    encoder.save(folder / "encoder")
+    head = {name: tensor for name, tensor in network.state_dict().items() if not name.startswith("encoder.")}
+    save_tensors(folder / _HEAD, head)
 
 
 def load_head(network: nn.Module, folder: Path) -> None:
     """Load all that `save_network` saved but the encoder."""
-    try:
-        network.load_state_dict(network.state_dict() | load_file(folder / "head.safetensors"))
-    except (OSError, RuntimeError, SafetensorError) as error:
-        raise InputError(f"{folder} is damaged ({str(error)[:200]}). Copy the model again, or retrain.") from error
-
-
-@contextmanager
-def _silent() -> Iterator[None]:
-    """Without transformers' progress bars, and its reports on the pretraining layers that we leave out."""
-    logging: Any = transformers.logging
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
+    load_tensors(network, folder / _HEAD, apart_from="encoder.")

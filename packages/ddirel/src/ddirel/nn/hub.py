@@ -3,8 +3,6 @@
 import logging
 from pathlib import Path
 
-import huggingface_hub as hub
-
 from ontoembed import ResourceError
 
 log = logging.getLogger(__name__)
@@ -18,21 +16,23 @@ _SMALL_FILES = [
     "merges.txt",
     "*.model",
 ]
-_WEIGHTS = ("model*.safetensors*", "pytorch_model*.bin*")
+_SAFETENSORS, _TORCH_WEIGHTS = "model*.safetensors*", "pytorch_model*.bin*"
 
 
 def encoder_folder(name: str) -> Path:
     """The folder of an encoder that is given as a folder or by its name on the Hugging Face hub."""
     if Path(name).is_dir():
-        if not _whole(Path(name)):
+        if not _is_complete(Path(name)):
             raise ResourceError(f"{name} is not an encoder. Copy config.json, the weights and the tokenizer there.")
         return Path(name)
+    import huggingface_hub as hub
+
     try:
         config = hub.try_to_load_from_cache(name, "config.json")
-        if isinstance(config, str) and _whole(Path(config).parent):
+        if isinstance(config, str) and _is_complete(Path(config).parent):
             return Path(config).parent
         files = [file.rfilename for file in hub.model_info(name, timeout=_SECONDS_TO_ANSWER).siblings or ()]
-        weights = _WEIGHTS[not any(Path(file).match(_WEIGHTS[0]) for file in files)]
+        weights = _SAFETENSORS if any(Path(file).match(_SAFETENSORS) for file in files) else _TORCH_WEIGHTS
         log.info(f"Downloading the encoder {name}, once.")
         return Path(hub.snapshot_download(name, allow_patterns=[*_SMALL_FILES, weights]))
     except Exception as error:  # the hub's client lets those of its HTTP library through
@@ -43,6 +43,6 @@ def encoder_folder(name: str) -> Path:
         ) from error
 
 
-def _whole(folder: Path) -> bool:
-    needed = (["config.json"], _WEIGHTS, ["tokenizer.json", "vocab.*", "*.model"])
+def _is_complete(folder: Path) -> bool:
+    needed = (["config.json"], [_SAFETENSORS, _TORCH_WEIGHTS], ["tokenizer.json", "vocab.*", "*.model"])
     return all(any(any(folder.glob(pattern)) for pattern in patterns) for patterns in needed)

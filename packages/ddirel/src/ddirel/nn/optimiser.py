@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 import torch
 from torch import Tensor, nn
 
+from ddirel.nn.private import copy_all, move_all_toward
+
 _WARM_UP = 0.1
 _STEPS_BETWEEN_AVERAGES = 4
 _AVERAGE_RATE = 0.04
@@ -33,8 +35,7 @@ class Optimiser:
         """Apply and clear the network's gradients. `progress` runs from 0 to 1 over the training."""
         for group in self._adam.param_groups:
             group["lr"] = group["peak"] * min(progress / _WARM_UP + 0.01, (1 - progress) / (1 - _WARM_UP))
-        # Whole lists at once: on a GPU, a call for each tensor would cost more than the copying.
-        torch._foreach_copy_(self._gradients, [torch.zeros_like(p) if p.grad is None else p.grad for p in self._live])
+        copy_all(self._gradients, [torch.zeros_like(p) if p.grad is None else p.grad for p in self._live])
         for parameter in self._live:
             parameter.grad = None
         nn.utils.clip_grad_norm_(self.weights, 1.0, foreach=True)
@@ -44,20 +45,20 @@ class Optimiser:
         count, rest = divmod(int(self._steps), _STEPS_BETWEEN_AVERAGES)
         if not rest:
             # The average forgets quickly at first, so that it does not cling to the random start.
-            torch._foreach_lerp_(self.average, self.weights, max(_AVERAGE_RATE, 9 / (count + 9)))
+            move_all_toward(self.average, self.weights, max(_AVERAGE_RATE, 9 / (count + 9)))
 
     @torch.no_grad()
     def use(self, weights: Sequence[Tensor]) -> None:
         """Put `weights`, `average` or `best` into the network."""
-        torch._foreach_copy_(list(self._live), list(weights))
+        copy_all(self._live, weights)
 
     def keep_as_best(self) -> None:
-        torch._foreach_copy_(self.best, self.average)
+        copy_all(self.best, self.average)
 
     def state(self) -> dict[str, Tensor]:
         """Every tensor that resuming needs. To restore them, copy into them."""
         state = {"steps": self._steps}
         for number, weight in enumerate(self.weights):
-            own = {"weight": weight, "average": self.average[number], "best": self.best[number]}
-            state |= {f"{number}.{name}": tensor for name, tensor in (own | self._adam.state[weight]).items()}
+            versions = {"weight": weight, "average": self.average[number], "best": self.best[number]}
+            state |= {f"{number}.{name}": tensor for name, tensor in (versions | self._adam.state[weight]).items()}
         return state
