@@ -12,6 +12,7 @@ import transformers
 from safetensors.torch import load_file, save_file
 from torch import nn
 
+import ddirel
 from ddirel import InputError, ResourceError
 from ddirel.nn.encoder import Encoder, load_head, save_network
 from ddirel.nn.hardware import make_ready
@@ -207,3 +208,21 @@ def test_a_saved_bert_runs_without_importing_transformers_or_the_compiler(encode
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "torch" in modules
     assert {"transformers", "huggingface_hub", "torch._dynamo", "sympy"}.isdisjoint(modules)
+
+
+@pytest.mark.parametrize("family", ["deberta-v2", "longformer", "modernbert", "roberta"])
+def test_the_default_model_trains_and_loads_on_other_families(family, encoder, corpus, quick, tmp_path):
+    tokenizer = Encoder(encoder).tokenizer
+    settings = {"vocab_size": len(tokenizer), "initializer_range": 0.02} | FAMILIES[family]
+    publish(tmp_path / "encoder", family, **settings)
+    tokenizer.save(tmp_path / "encoder")
+    options = quick | {"encoder": tmp_path / "encoder", "epochs": 1, "tagger": family == "longformer"}
+    trained = ddirel.train(corpus[:12], output=tmp_path / "model", **options)
+    (before,), (after,) = (
+        model.predict(corpus[0], min_probability=0)
+        for model in (trained, ddirel.load(tmp_path / "model", precision="fp32"))
+    )
+    assert before.relations
+    assert [r.probability for r in after.relations] == pytest.approx(
+        [r.probability for r in before.relations], abs=1e-4
+    )

@@ -1,6 +1,7 @@
 """A Hugging Face encoder with its tokenizer, and the saving and loading of a network that is built on one."""
 
 import json
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from torch import Tensor, nn
 
 from ddirel.nn.bert import Bert, is_plain_bert
 from ddirel.nn.dropout import Dropout
+from ddirel.nn.hardware import limit_kernel_caches
 from ddirel.nn.hub import encoder_folder
 from ddirel.nn.tokenizer import RULES
 from ddirel.nn.tokenizer import Tokenizer as Tokenizer
@@ -26,14 +28,16 @@ class Encoder(nn.Module):
     Args:
         name: A folder, or a name on the Hugging Face hub.
         layers: Keep at most so many of the lower layers.
+        as_stored: Keep the number format of the file, which is quicker than the fp32 that training needs.
 
     Raises:
         ResourceError: If the encoder cannot be had, or does not work as the models need it to.
         InputError: If its files do not belong together.
     """
 
-    def __init__(self, name: str, layers: int | None = None) -> None:
+    def __init__(self, name: str, layers: int | None = None, *, as_stored: bool = False) -> None:
         super().__init__()
+        limit_kernel_caches()
         folder = encoder_folder(name)
         try:
             # Encoders from before 2020, such as BioBERT, do not say their type.
@@ -57,7 +61,13 @@ class Encoder(nn.Module):
         if len(self.tokenizer) > self.words.num_embeddings:
             raise damaged(folder, "its tokenizer has more tokens than its weights")
         self.words.requires_grad_(False)
-        self.word_norm = float(self.words.weight.norm(dim=1).mean())
+        if not as_stored:
+            self.float()
+
+    @cached_property
+    def word_norm(self) -> float:
+        """The mean length of a word's embedding."""
+        return float(self.words.weight.float().norm(dim=1).mean())
 
     @property
     def _is_foreign(self) -> bool:
@@ -118,8 +128,7 @@ def _load_model(folder: Path, stated: dict[str, Any], layers: int | None) -> tup
     check_tensors(folder / _WEIGHTS, tensors, bert.state_dict())
     kept_layers = min(config["num_hidden_layers"], layers or config["num_hidden_layers"])
     del bert.encoder["layer"][kept_layers:]  # type: ignore[attr-defined]
-    # Copies, since the tensors that were read map a file that may be replaced.
-    bert.load_state_dict({name: tensors[name].to(torch.float32, copy=True) for name in bert.state_dict()}, assign=True)
+    bert.load_state_dict({name: tensors[name] for name in bert.state_dict()}, assign=True)
     return bert, config | {"num_hidden_layers": kept_layers, "architectures": ["BertModel"]}
 
 

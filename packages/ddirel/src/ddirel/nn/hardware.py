@@ -1,5 +1,7 @@
 """Chooses the device and number format that are quickest on this machine, and puts things there."""
 
+import os
+
 import torch
 from torch import Tensor, nn
 
@@ -9,9 +11,22 @@ from ontoembed import ResourceError
 from ontoembed.core.devices import choose_device
 from ontoembed.io.tensors import Array
 
+_CACHED_KERNELS = 128
+
+
+def limit_kernel_caches() -> None:
+    """Call this before torch first computes. A limit that the user has set stays.
+
+    On a CPU, oneDNN compiles a kernel for each new shape of a matrix and keeps 1,024 of them. Batches of text have ever
+    new shapes, so that fills and fragments over a gigabyte, while compiling one takes only a tenth of a millisecond.
+    """
+    for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(variable, str(_CACHED_KERNELS))
+
 
 def placement(device: str, precision: str) -> tuple[torch.device, torch.dtype]:
     """Where and how to compute. auto takes bf16 only where it is native, as emulated it is slower than fp32."""
+    limit_kernel_caches()
     if precision == "int8" and device == "cuda":
         raise ResourceError("int8 runs on a CPU only. Use --precision auto, or --device cpu.")
     chosen = choose_device("cpu" if precision == "int8" else device)

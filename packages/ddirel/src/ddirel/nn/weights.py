@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.torch import load, load_file, save
 from torch import Tensor, nn
 
 from ontoembed import InputError
+from ontoembed.io.tensors import MAPS_FILES
 
 
 def save_tensors(path: Path, tensors: Mapping[str, Tensor]) -> None:
@@ -17,7 +18,7 @@ def save_tensors(path: Path, tensors: Mapping[str, Tensor]) -> None:
 
 def read_tensors(path: Path) -> dict[str, Tensor]:
     try:
-        return load_file(path)
+        return load_file(path) if MAPS_FILES else load(path.read_bytes())
     except (OSError, SafetensorError) as error:
         raise damaged(path, str(error)[:200]) from error
 
