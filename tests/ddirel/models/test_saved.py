@@ -1,15 +1,17 @@
 """A saved model of each kind and format version, which every later version must open. Never train these again."""
 
+import shutil
 from pathlib import Path
 
 import pytest
+from safetensors.torch import load_file, save_file
 
 import ddirel
 from ddirel.hooks import registry
 from ddirel.settings import FORMAT
 
 SAVED = Path(__file__).parent.with_name("saved")
-MODELS = [name for name, entry in registry.entries("ddirel_models").items() if entry.plugin == "built-in"]
+MODELS = [name for name, entry in registry.entries(ddirel.Model).items() if entry.plugin == "built-in"]
 KINDS = [*MODELS, "concepts"]  # the default model between concepts, with two ontologies and a tagger
 NAMES = {f"v{FORMAT.version}-{kind}" for kind in KINDS} | {path.name for path in SAVED.iterdir() if path.is_dir()}
 TEXT = "Unlike [codeine], [aspirin] raises the level of [digoxin]. Avoid [heparin] with [warfarin]."
@@ -30,24 +32,42 @@ def test_a_saved_model_predicts_as_it_did(
             ddirel.train(abstracts, **options).save(folder)
             return
         parsed = {"parser": "parser", "ontology": embedding}
-        own = {"zhang": parsed | {"ancestors": "common", "treatment": "a"}, "bo-lstm": parsed | {"wordnet": "wordnet"}}
-        own |= {"onepass": {"encoder": "encoder", "tagger": True}, "frozen-bert": {"encoder": "encoder"}}
-        small(corpus, kind, **own.get(kind, {})).save(folder)
+        options = {
+            "zhang": parsed | {"ancestors": "common", "treatment": "a"},
+            "bo-lstm": parsed | {"wordnet": "wordnet"},
+        }
+        options |= {"onepass": {"encoder": "encoder", "tagger": True}, "frozen-bert": {"encoder": "encoder"}}
+        small(corpus, kind, **options.get(kind, {})).save(folder)
 
     def answers(folder):
         model = ddirel.load(folder, device="cpu", precision="fp32")
         document = abstracts[0] if kind == "concepts" else annotate("1", TEXT)
-        [found] = model.predict(document.text if model.tagger else document, min_probability=0)
-        names = [[r.type, *([m.text, *m.concepts] for m in r.anchors)] for r in found.relations]
+        [predicted] = model.predict(document.text if model.tagger else document, min_probability=0)
+        names = [[r.type, *([m.text, *m.concepts] for m in r.anchors)] for r in predicted.relations]
         assert names
-        return names, [relation.probability for relation in found.relations]
+        return names, [relation.probability for relation in predicted.relations]
 
     kept(SAVED / name, answers, save)
 
 
-def test_the_first_model_of_format_1_predicts_as_it_did():
-    model = ddirel.load(SAVED / "v1-onepass", device="cpu", precision="fp32")
-    [document] = model.predict("Unlike codeine, aspirin raises the level of digoxin.", min_probability=0)
-    assert [r.probability for r in document.relations] == pytest.approx([0.04018, 0.00128, 0.99923], abs=1e-4)
-    best = document.relations[-1]
-    assert (best.type, best.head.concepts, best.tail.text) == ("mechanism", ("DRUG:0055",), "digoxin")
+def test_a_model_that_does_not_say_how_it_links_still_takes_the_nearest_spelling(annotate):
+    knowledge = ddirel.Knowledge.load(SAVED / "v1-concepts" / "knowledge", ["ontoembed"])
+    misspelt, right = knowledge.link(annotate("1", "[ketoconasole] [ketoconazole]").mentions, [])
+    assert right
+    assert misspelt == right
+
+
+def tensor_files():
+    paths = [path for part in ("classifier", "tagger") for path in SAVED.glob(f"*-onepass/{part}/**/*.safetensors")]
+    return sorted(path.relative_to(SAVED).as_posix() for path in paths if len(load_file(path)) > 1)
+
+
+@pytest.mark.parametrize("file", tensor_files())
+def test_a_model_that_lacks_a_tensor_is_refused(file, resources, tmp_path):
+    name = file.partition("/")[0]
+    shutil.copytree(SAVED / name, tmp_path / name)
+    tensors = load_file(SAVED / file)
+    del tensors[min(tensors)]
+    save_file(tensors, tmp_path / file)
+    with pytest.raises(ddirel.InputError, match="damaged"):
+        ddirel.load(tmp_path / name).tagger  # noqa: B018 (it is loaded when it is first used)
