@@ -31,7 +31,7 @@ def attempt(place: str, build: Callable[..., Document], *arguments: Any) -> Docu
 
 def one_line(text: str) -> str:
     """The text with a space for each tab and line end, so that its offsets hold."""
-    return re.sub(r"[^\S ]", " ", text)
+    return text if text.isprintable() else re.sub(r"[^\S ]", " ", text)
 
 
 def xml_safe(text: str) -> str:
@@ -72,6 +72,11 @@ class Annotations:
         """Add a mention. Offsets that miss by up to three characters are mended, with a warning."""
         if not matches(self.text, spans, written):
             spans = self._mend(place, id, spans, written)
+        self._add_checked(place, id, type, spans, concepts, labels)
+
+    def _add_checked(
+        self, place: str, id: str, type: str, spans: Sequence[Span], concepts: Iterable[str], labels: tuple[str, ...]
+    ) -> None:
         spans = sorted(spans)
         text = " ".join([self.text[start:end] for start, end in spans])
         self.add(place, Mention(id, tuple(spans), type, text, tuple(concepts), labels))
@@ -84,6 +89,10 @@ class Annotations:
 
     def add_all(self, mentions: Sequence[WrittenMention]) -> None:
         """Add mentions whose offsets may all count bytes or UTF-16 units, or other line ends than the text has."""
+        if all(matches(self.text, mention.spans, mention.written) for mention in mentions):
+            for place, id, type, exact, _, concepts in mentions:
+                self._add_checked(place, id, type, exact, concepts, ())
+            return
         spans = recount(self.text, [mention.spans for mention in mentions], [mention.written for mention in mentions])
         for (place, id, type, _, written, concepts), recounted in zip(mentions, spans, strict=True):
             self.mention(place, id, type, recounted, written, concepts)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 _NONE = ("", "-", "-1", "None")
+_SEPARATOR = re.compile("[|,;]")
 _VARIANT = re.compile(r"(?:tmVar:)?[a-z]?\|")
 """How the id of a sequence variant starts. Its bars part no ids: `p|SUB|R|88|W`."""
 _GENE_IDS = re.compile(r"\d+(?:;\d+)+")
@@ -22,6 +23,8 @@ def split_ids(field: str | None, whole: Collection[str] = ()) -> tuple[str, ...]
         whole: Ids that are never split, such as those that the document's relations name.
     """
     field = (field or "").strip()
+    if not _SEPARATOR.search(field):
+        return () if field in _NONE else (field,)
     ids: list[str] = []
     for part in [field] if field in whole else map(str.strip, field.split(",")):
         if part in whole or _VARIANT.match(part):
@@ -33,6 +36,8 @@ def split_ids(field: str | None, whole: Collection[str] = ()) -> tuple[str, ...]
 
 def join_ids(ids: Sequence[str]) -> str:
     """The field that `split_ids` reads as these ids."""
+    if len(ids) == 1:
+        return ids[0]
     needs_commas = any("|" in id or len(id) == 1 for id in ids)
     return ("," if needs_commas else "|").join(ids)
 

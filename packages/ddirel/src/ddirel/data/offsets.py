@@ -18,6 +18,10 @@ def length_in(unit: str, text: str) -> int:
 
 def matches(text: str, spans: Sequence[Span], written: str | None) -> bool:
     """Whether the spans lie in the text and hold `written`, apart from spacing."""
+    if len(spans) == 1 and written:
+        [(start, end)] = spans
+        if start >= 0 and end - start == len(written) and text.startswith(written, start):
+            return True
     if not spans or not all(0 <= start < end <= len(text) for start, end in spans):
         return False
     covered = "".join([text[start:end] for start, end in spans])

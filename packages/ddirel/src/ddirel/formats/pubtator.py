@@ -82,22 +82,18 @@ def write(documents: Iterable[Document], stream: TextIO) -> None:
         for mention in document.mentions or ():
             concepts = join_ids(_ids(mention) if mention in related else mention.concepts) or "-1"
             start, end = mention.start, mention.end
-            lines.append(f"{id}\t{start}\t{end}\t{text[start:end]}\t{_field(mention.type)}\t{_field(concepts)}")
+            lines.append(f"{id}\t{start}\t{end}\t{text[start:end]}\t{one_line(mention.type)}\t{one_line(concepts)}")
         for relation in relations:
             # A label of digits would be read as the offset of a mention.
-            label = f"_{relation.type}" if relation.type.isdigit() else _field(relation.type)
+            label = f"_{relation.type}" if relation.type.isdigit() else one_line(relation.type)
             for head, tail in itertools.product(_ids(relation.head), _ids(relation.tail)):
-                lines.append(f"{id}\t{label}\t{_field(head)}\t{_field(tail)}")
+                lines.append(f"{id}\t{label}\t{one_line(head)}\t{one_line(tail)}")
         between_mentions += sum(isinstance(relation.head, Mention) for relation in relations)
         stream.write("\n".join(dict.fromkeys(lines)) + "\n\n")
     if between_mentions:
         log.warning(
             f"PubTator relates concepts, so {between_mentions:,} relations between mentions are written by id or name."
         )
-
-
-def _field(text: str) -> str:
-    return text if text.isprintable() else one_line(text)
 
 
 def _ids(argument: Mention | Entity) -> tuple[str, ...]:
