@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import ddirel
 
@@ -43,6 +44,29 @@ def test_predict_goes_from_raw_text_to_relations_with_concepts(run, model, write
     assert record["tail"]["concepts"] == [drugs.ids[drugs.labels.index("warfarin")]]
     assert "given: 0; tagged: 1" in result.stderr
     assert len(run("predict", model, write("note.txt", TEXT), "--min-probability", 0).stdout.splitlines()) == 2
+
+
+def test_names_overrule_the_tagger_and_shards_follow_their_content(run, model, write, tmp_path):
+    command = ["predict", model, write("note.txt", TEXT), "--format", "documents", "--shards", tmp_path / "s"]
+    names = write("names.txt", "compared\nheparin\t-\n")
+    document = json.loads(run(*command, "--names", names).stdout)
+    assert [mention["text"] for mention in document["mentions"]] == ["compared", "codeine", "aspirin", "warfarin"]
+    names.write_text("compared\n")
+    assert "another names" in run(*command, "--names", names).stderr
+
+
+def test_negated_relations_are_given_only_when_asked_for(run, quick, annotate, tmp_path):
+    def statement(number, verb):
+        document = annotate(str(number), f"[aspirin] {verb} [warfarin] {number}.", ("effect", 0, 1))
+        relation = replace(document.relations[0], negated=verb == "treats")
+        return replace(document, relations=(relation,), complete=("negated",))
+
+    corpus = [statement(number, ("causes", "treats")[number % 2]) for number in range(80)]
+    ddirel.train(corpus, output=tmp_path / "m", **quick)
+    ddirel.write_corpus(corpus[:2], tmp_path / "in.jsonl", "documents")
+    for options, expected in (([], [False]), (["--negated"], [False, True])):
+        lines = run("predict", tmp_path / "m", tmp_path / "in.jsonl", *options).stdout.splitlines()
+        assert [json.loads(line)["negated"] for line in lines] == expected
 
 
 def test_a_faulty_document_is_left_out_and_the_status_says_so(run, model, write):

@@ -56,6 +56,11 @@ def test_a_further_column_of_prose_is_counted(write, caplog):
     assert "texts in the column 'notes', which --text-column can name (1)" in message
 
 
+def test_rows_without_text_are_counted(write, caplog):
+    assert [document.id for document in read_corpus(write("a.csv", "id,text\n1,\n2,Two.\n"))] == ["2"]
+    assert "rows without text (1)" in caplog.text
+
+
 def test_a_faulty_row_is_reported_and_the_rest_goes_on(write):
     errors = []
     path = write("a.csv", "text\na\nunquoted, comma\nb\n")

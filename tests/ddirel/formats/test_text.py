@@ -46,6 +46,12 @@ def test_prose_that_resembles_something_else_is_read(write, content):
     assert [document.text for document in read_corpus(write("a.txt", content))] == [content]
 
 
+@pytest.mark.parametrize(("name", "above"), [("a.json", "// exported"), ("a.txt", "```json")])
+def test_json_under_other_lines_is_not_prose(write, name, above):
+    with pytest.raises(InputError, match="Remove"):
+        list(read_corpus(write(name, f'{above}\n{{"text": "One."}}')))
+
+
 def test_naming_the_reader_overrides_the_content(write):
     [document] = read_corpus(write("a.json", '{"text": "One."}'), input_format="text")
     assert document.text == '{"text": "One."}'

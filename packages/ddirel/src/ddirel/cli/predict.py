@@ -22,14 +22,27 @@ SOME_LEFT_OUT = 3
 @_shared.min_probability
 @_shared.type_map
 @_shared.find_mentions
+@click.option("--negated", is_flag=True, help="Also give the statements that two things are not related.")
+@click.option(
+    "--names", metavar="FILE", help="Names that are always mentions, one a line; after a tab, a type or - for never."
+)
 @_shared.part
 @_shared.input_format
 @encoding_option
-def command(model: str, inputs: tuple[str, ...], part: str | None, **options: Any) -> None:
+def command(
+    model: str,
+    inputs: tuple[str, ...],
+    format: str | None,
+    output: str | None,
+    shards: str | None,
+    part: str | None,
+    **options: Any,
+) -> None:
     """Find the relations in texts.
 
     Mentions that the input has are used; others are found. A faulty document is reported and left out, and the exit
     status is then 3. With --shards, a single result is also written only if -o or --format is given.
     """
-    if ddirel.predict(model, inputs, part=part or "all", **options)["faults"]:
+    counts = ddirel.predict(model, inputs, output, format, shards, part or "all", **options)
+    if counts["faults"]:
         raise SystemExit(SOME_LEFT_OUT)

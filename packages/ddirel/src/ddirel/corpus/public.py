@@ -5,7 +5,6 @@ import logging
 import shutil
 import tomllib
 import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -136,12 +135,3 @@ def _public_files() -> dict[str, dict[str, PublicFile]]:
                 checksum, file_hash = entry.split(":")
                 files.setdefault(checksum, {})[file_hash] = known
     return files
-
-
-def recognise(documents: Sequence[Document]) -> list[KnownCorpus]:
-    licences = {document.licence for document in documents}
-    return [corpus for corpus in KNOWN.values() if f"{corpus.title}, {corpus.licence}" in licences]
-
-
-def without_mention_test(documents: Sequence[Document]) -> Sequence[Document]:
-    return documents

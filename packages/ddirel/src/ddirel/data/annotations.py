@@ -104,10 +104,8 @@ class Annotations:
                 log.warning(f"{place}: the offsets of {id} miss {written!r} by {shift}; mended.")
                 return moved
         covered = " ".join(self.text[start:end] for start, end in spans)
-        raise InputError(
-            f"{place}: the offsets of {id} give {covered[:80]!r}, not {written or 'a part of the text'!r}. "
-            "Correct them; they count characters from 0, and the end is exclusive."
-        )
+        cause = f"give {covered[:80]!r}, not {written[:80]!r}" if written else "are no stretch of the text"
+        raise InputError(f"{place}: the offsets of {id} {cause}. Correct them; they count characters from 0.")
 
     def relation(self, place: str, id: str, type: str, head: str, tail: str, **fields: Any) -> None:
         """Add a relation between two mentions that were added before. `fields` are more fields of `Relation`."""

@@ -17,10 +17,10 @@ def files_digest(paths: Iterable[Path]) -> str:
     """A hash of the content of files, and of all that is in folders."""
     total = hashlib.sha256()
     for path in paths:
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            if file.is_file():
-                with file.open("rb") as stream:
-                    total.update(hashlib.file_digest(stream, "sha256").digest())
+        entries = sorted(path.rglob("*")) if path.is_dir() else [path]
+        for file in filter(Path.is_file, entries):
+            with file.open("rb") as stream:
+                total.update(hashlib.file_digest(stream, "sha256").digest())
     return total.hexdigest()[:24]
 
 

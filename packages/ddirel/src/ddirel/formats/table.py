@@ -43,9 +43,14 @@ def read(file: InputFile, settings: ColumnSettings) -> Iterator[Document | Input
         if isinstance(row, InputError):
             yield row
             continue
-        cells = dict(zip([*id_columns, *others], row[1][text_count:], strict=True))
+        _, values = row
+        texts = values[:text_count]
+        cells = dict(zip([*id_columns, *others], values[text_count:], strict=True))
         count_unused(cells, others, unused)
-        yield join_parts(cells.get(columns.id or "") or f"{stem}:{number}", row[1][:text_count])
+        if any(texts):
+            yield join_parts(cells.get(columns.id or "") or f"{stem}:{number}", texts)
+        else:
+            unused["rows without text"] += 1
     yield unused
 
 

@@ -13,6 +13,7 @@ _STARTS = {
     r"\s*(?:\{\\rtf|%!PS)": f"is RTF or PostScript. {_SAVE_AS_TEXT}",
     r"\s*(?i:<\?xml|<!doctype|<html)": f"is XML or HTML of no known format. {_SAVE_AS_TEXT}",
     r'\s*(?:\[\s*(?:["{\[]|\]\s*$)|\{\s*["}])': 'is JSON without records. Give an object with a "text" for each',
+    r"\s*```(?:json|xml|csv|tsv)": "is data within a Markdown fence. Remove the lines with ```",
     r"version https://git-lfs": "is a pointer of Git LFS. Fetch the file itself with `git lfs pull`",
     r"\s*1[.:] (?s:.*?)(?:\nPMID: \d|\. PMID: \d+[.;])": (
         "is PubMed's export in the format Abstract or Summary. Save the search in the format PubMed"
@@ -22,6 +23,7 @@ _STARTS = {
 }
 """By how the content starts: what it is instead, and the way out."""
 _NOT_PROSE = {re.compile(start): cause for start, cause in _STARTS.items()}
+_STRUCTURED = (".json", ".xml", ".nxml", ".html", ".htm", ".pubtator", ".nbib", ".ris", ".bib", ".conll", ".conllu")
 _ROWS_LOOKED_AT = 50
 
 
@@ -39,6 +41,8 @@ def _why_not_prose(file: InputFile) -> str | None:
     for start, cause in _NOT_PROSE.items():
         if start.match(file.head):
             return cause
+    if file.suffix in _STRUCTURED:
+        return f"does not start as a {file.suffix} file of a known format does. Remove what stands above its content"
     if file.root and (file.suffix != ".txt" or f"</{file.root}>" in file.head):
         return f"is XML of no known format, with the root <{file.root}>. {_SAVE_AS_TEXT}"
     if "\t" in file.head and _is_table(file.head):

@@ -15,12 +15,14 @@ from ddirel.corpus.repeats import check_repeats
 from ddirel.corpus.shards import MANIFEST, SUFFIX, list_shards, write_manifest
 from ddirel.corpus.writing import check_output, output_format, write_corpus
 from ddirel.data.document import Document
+from ddirel.data.provenance import digest
 from ddirel.jobs.pools import affordable_workers
 from ddirel.jobs.prediction_task import Predictor, Tally, model_digest
 from ddirel.jobs.settings import WorkerSettings
 from ddirel.jobs.shard_lock import open_shard_folder
 from ddirel.jobs.sharding import RESULTS_VERSION, ShardMaker
 from ddirel.jobs.workers import Workers, start_workers
+from ddirel.mentions.names import read_names
 from ddirel.pipeline.extractor import check_use, chunks, load_knowledge
 from ddirel.settings import FORMAT, Hardware
 from ontoembed import InputError
@@ -46,6 +48,8 @@ def predict(
     min_probability: float | None = None,
     type_map: Mapping[str, str] | None = None,
     find_mentions: bool = False,
+    negated: bool = False,
+    names: StrPath | Iterable[str] | Mapping[str, str] | None = None,
     input_format: str | None = None,
     encoding: str | None = None,
     device: str | None = None,
@@ -67,6 +71,9 @@ def predict(
         min_probability: Replaces the threshold that training chose. Higher gives fewer, surer relations.
         type_map: Renames the input's entity types to the model's. A type that is mapped to "-" is left out.
         find_mentions: Ignore the input's mentions, and find them anew.
+        negated: Also give the statements that two things are not related, marked as `negated`.
+        names: Names that are always mentions: a file with one a line, a list, or the entity type of each. The type
+            "-" marks one that never is.
         input_format: The name of the reader; by default each file's content chooses it.
         encoding: Of the input, if it is not UTF-8.
         device: auto, cpu or cuda.
@@ -87,8 +94,11 @@ def predict(
     check_output(output, writer)
     for path in [model, *([Path(shards, MANIFEST), *Path(shards).glob(f"*{SUFFIX}")] if shards else [])]:
         note_input(path)
+    if isinstance(names, str | os.PathLike):
+        note_input(names)
     check_use(FORMAT.read(model), min_probability)
     choices = {"min_probability": min_probability, "type_map": type_map, "find_mentions": find_mentions}
+    choices |= {"negated": negated, "names": None if names is None else read_names(names)}
     run = _Run(Predictor(Path(model).absolute(), hardware, choices), where, reader, paths)
     if shards:
         run.make_shards(Path(shards).absolute())
@@ -178,6 +188,7 @@ def _describe_job(predictor: Predictor, reader: Reader) -> dict[str, Any]:
     """All that shards depend on besides their inputs, as it is after a trip through JSON. Defaults are left out."""
     settings = {"precision": predictor.hardware.precision, **predictor.choices, **reader.options}
     settings |= {"input_format": reader.input_format, "encoding": reader.encoding}
+    settings["names"] = settings["names"] and digest(settings["names"])
     given = {name: value for name, value in settings.items() if value not in (None, {}, ()) and value is not False}
     job = {"results_version": RESULTS_VERSION, "model": predictor.digest, **given}
     return dict(json.loads(json.dumps(job, default=dict)))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ddirel.data.document import Document
 from ddirel.data.provenance import files_digest
+from ddirel.mentions.names import NameList
 from ddirel.pipeline.extractor import Extractor, load
 from ddirel.settings import FORMAT, Hardware
 from ontoembed import InputError
@@ -42,7 +43,7 @@ class Predictor:
     digest: str = ""
     """If set, the model must have this `model_digest`."""
     related_only: bool = False
-    """Give back only the documents that have a relation, which spares sending the others between processes."""
+    """Give back only the documents that have a relation, which spares linking and sending the others."""
 
     @cached_property
     def _extractor(self) -> Extractor:
@@ -53,10 +54,20 @@ class Predictor:
                 raise InputError(f"{self.model} has changed, or differs between machines. Give all the same model.")
         return extractor
 
+    @cached_property
+    def _options(self) -> dict[str, Any]:
+        """The choices, with the user's names indexed once for all batches."""
+        if not self.choices.get("names"):
+            return self.choices
+        return self.choices | {"names": NameList.for_types(self.choices["names"], self._extractor.schema.entity_types)}
+
     def __call__(self, documents: list[Document]) -> PredictedBatch:
         faults: list[InputError] = []
         before = self._extractor.counts.copy()
-        results = list(self._extractor.relate(documents, on_error=faults.append, **self.choices))
+        all_mentions = not self.related_only
+        results = list(
+            self._extractor.relate(documents, on_error=faults.append, all_mentions=all_mentions, **self._options)
+        )
         counts = self._extractor.counts - before
         counts["relations"] = sum(len(document.relations or ()) for document in results)
         if self.related_only:
