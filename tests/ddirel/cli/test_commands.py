@@ -66,7 +66,7 @@ def test_negated_relations_are_given_only_when_asked_for(run, quick, annotate, t
     ddirel.write_corpus(corpus[:2], tmp_path / "in.jsonl", "documents")
     for options, expected in (([], [False]), (["--negated"], [False, True])):
         lines = run("predict", tmp_path / "m", tmp_path / "in.jsonl", *options).stdout.splitlines()
-        assert [json.loads(line)["negated"] for line in lines] == expected
+        assert [json.loads(line).get("negated", False) for line in lines] == expected
 
 
 def test_a_faulty_document_is_left_out_and_the_status_says_so(run, model, write):

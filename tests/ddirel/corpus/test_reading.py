@@ -56,6 +56,21 @@ def test_a_plugin_can_be_all_that_brat_is(write, tmp_path, run, caplog):
         assert "also an input" in run("convert", text, "--format", "documents", "-o", tags).stderr
 
 
+@pytest.mark.parametrize("text", ["Prose.", "%PDF-"])
+def test_a_companion_that_comes_first_is_no_input_of_its_own(write, tmp_path, text):
+    write("a.txt", text)
+    write("a.zzz", "tags")
+    late = Format(
+        "late",
+        "",
+        recognises=lambda file: file.suffix == ".zzz",
+        read=lambda file, settings: [Document("pair", "")],
+        companions=lambda file: [file.beside("a.txt")],
+    )
+    with plugin(late):
+        assert texts(tmp_path) == [("pair", "")]
+
+
 def rows(file):
     return [line.split() for line in file.content().splitlines()]
 

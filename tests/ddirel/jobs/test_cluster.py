@@ -36,7 +36,7 @@ def test_on_ray_a_killed_worker_loses_and_repeats_nothing(cluster, run, model, m
 
 @pytest.mark.parametrize("sharded", [False, True])
 def test_workers_share_a_single_file_by_batches(cluster, run, model, baseline, tmp_path, monkeypatch, sharded):
-    monkeypatch.setattr("ddirel.pipeline.extractor._DOCUMENTS_AT_ONCE", 3)
+    monkeypatch.setattr("ddirel.pipeline.texts._DOCUMENTS_AT_ONCE", 3)
     command = ["predict", model, baseline / "pubmed25n0003.xml.gz", "--format", "jsonl"]
     lines = run(*command, "--ray", "local", *(["--shards", tmp_path / "s"] if sharded else [])).stdout
     assert lines == run(*command).stdout

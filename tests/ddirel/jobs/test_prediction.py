@@ -135,7 +135,7 @@ def test_small_files_share_a_shard_that_follows_their_texts(model, unseen, tmp_p
 
 @pytest.mark.parametrize("damage", [b"", b"half a batch"])
 def test_one_file_resumes_midway_and_gives_the_same_shard(model, baseline, tmp_path, seen, monkeypatch, damage):
-    monkeypatch.setattr("ddirel.pipeline.extractor._DOCUMENTS_AT_ONCE", 3)
+    monkeypatch.setattr("ddirel.pipeline.texts._DOCUMENTS_AT_ONCE", 3)
     file, real = baseline / "pubmed25n0001.xml.gz", Predictor.__call__
 
     def interrupted(self, batch):

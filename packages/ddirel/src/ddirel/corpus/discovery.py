@@ -4,7 +4,7 @@ import logging
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -50,21 +50,27 @@ def list_inputs(corpus: Path, part: str, format: Format | None, encoding: str | 
     # The folder that a zip stands for says nothing of where its one document comes from.
     sources = {name: "" if name.parent.suffix.lower() == ".zip" else name.parent.name for name in names}
     has_sources = len(set(sources.values())) > 1
-    order, unknown = _order_of_asking(), []
-    taken: set[Path] = set()
+    order = _order_of_asking()
+    companions: set[Path] = set()
+    unread: list[tuple[InputFile, InputError | None]] = []
     for name in names:
         file = files[name]
+        if file.path in companions:
+            continue
         try:
-            item = None if file.path in taken else _recognise(file, str(name), format, order)
+            item = _recognise(file, str(name), format, order)
         except InputError as error:
-            yield error
+            unread.append((file, error))
             continue
         if item:
-            taken.update(companion.path for companion in item.companions)
+            companions.update(companion.path for companion in item.companions)
             yield replace(item, source=sources[name]) if has_sources else item
         else:
-            unknown.append(file)
-    if unknown := [file for file in unknown if file.path not in taken]:
+            unread.append((file, None))
+    # A file that cannot be read alone may be the companion of a later one.
+    unread = [(file, fault) for file, fault in unread if file.path not in companions]
+    yield from (fault for _, fault in unread if fault)
+    if unknown := [file for file, fault in unread if not fault]:
         readable = ", ".join(name for name in order if hooks.formats()[name].read)
         more = f" (like {len(unknown) - 1:,} more)" if len(unknown) > 1 else ""
         message = f"{unknown[0]}{more} is not in a known format: {readable}."
@@ -91,15 +97,21 @@ def _recognise(file: InputFile, name: str, format: Format | None, order: list[st
     return Input(file, name, format, tuple(map(copy, companions)))
 
 
-def drop_companions(inputs: Iterable[Input]) -> list[Input]:
-    """The inputs, less those that an earlier one reads with it, as when the shell expands `*` to both of a pair."""
-    kept = []
-    taken: set[Path] = set()
-    for item in inputs:
-        if not (taken and item.file.path in taken):
-            kept.append(item)
-            taken.update(companion.path for companion in item.companions)
-    return kept
+def drop_companions(inputs: list[Input]) -> list[Input]:
+    """The inputs, less those that another reads with it. Of two that are each other's companion, the first stays."""
+    readers: dict[Path, int] = {}
+    for number, item in enumerate(inputs):
+        for companion in item.companions:
+            readers.setdefault(companion.path, number)
+
+    def is_read_with_another(number: int, item: Input) -> bool:
+        reader = readers.get(item.file.path) if readers else None
+        if reader is None:
+            return False
+        is_mutual = inputs[reader].file.path in [companion.path for companion in item.companions]
+        return reader < number or not is_mutual
+
+    return [item for number, item in enumerate(inputs) if not is_read_with_another(number, item)]
 
 
 def add_prefixes(inputs: list[Input]) -> list[Input]:

@@ -89,7 +89,7 @@ class Reader:
         """The inputs that the files, folders or zips hold, in order."""
         format = hooks.formats()[self.input_format] if self.input_format else None
         listed = (item for path in paths for item in list_inputs(Path(path), self.part, format, self.encoding))
-        return add_prefixes(drop_companions(_handle_errors(listed, on_error)))
+        return add_prefixes(drop_companions(list(_handle_errors(listed, on_error))))
 
     def read(
         self,

@@ -19,6 +19,7 @@ def label_names(brand: str, generic: str, moieties: Sequence[str] = ()) -> tuple
         generic: Its generic name, which lists the ingredients of a combination.
         moieties: Its active moieties. They name the ingredients as the text does, without the salt.
     """
+    brand, generic = " ".join(brand.split()), " ".join(generic.split())
     moieties = [moiety.lower() for moiety in moieties]
     ingredients = re.split(r",\s+and\s+|,\s+|\s+and\s+", generic.lower())
     names = [_moiety(ingredient, moieties) for ingredient in ingredients]

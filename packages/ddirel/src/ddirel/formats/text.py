@@ -41,10 +41,10 @@ def _why_not_prose(file: InputFile) -> str | None:
     for start, cause in _NOT_PROSE.items():
         if start.match(file.head):
             return cause
-    if file.suffix in _STRUCTURED:
-        return f"does not start as a {file.suffix} file of a known format does. Remove what stands above its content"
     if file.root and (file.suffix != ".txt" or f"</{file.root}>" in file.head):
         return f"is XML of no known format, with the root <{file.root}>. {_SAVE_AS_TEXT}"
+    if file.suffix in _STRUCTURED:
+        return f"does not start as a {file.suffix} file of a known format does. Remove what stands above its content"
     if "\t" in file.head and _is_table(file.head):
         return "is a table without a column text, title or abstract. Give it a header, or name one with --text-column"
     return None

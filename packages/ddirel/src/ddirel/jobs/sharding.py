@@ -16,12 +16,12 @@ from ddirel.jobs.prediction_task import PredictedBatch, Predictor, Tally
 from ddirel.jobs.shard_plan import Shard
 from ddirel.jobs.shard_writer import ShardWriter
 from ddirel.jobs.workers import Workers
-from ddirel.pipeline.extractor import chunks
+from ddirel.pipeline.texts import chunks
 from ontoembed import InputError, OutputError
 from ontoembed.io.input_file import InputFile
 
 RESULTS_VERSION = 1
-"""Raise it when the same model, settings and files give other predictions or batches, so that shards are not mixed."""
+"""Raise it when the same model, settings and files give other predictions, so that shards are not mixed."""
 _LARGEST_SHARE = 0.6
 """Of a worker's part of the input. With a shard that is larger, the other workers would wait for it at the end."""
 
@@ -74,9 +74,12 @@ class ShardMaker:
         reading_faults: list[InputError] = []
         records = [item.records() for item in shard.inputs]
         documents = self.reader.read(shard.inputs, reading_faults.append, records=records)
-        for batch in workers.map(itertools.islice(chunks(documents), len(writer.batches), None)):
+        done = sum(facts["documents"] + len(facts["faults"]) for facts in writer.batches)
+        for batch in workers.map(chunks(itertools.islice(documents, done, None))):
             facts = {"counts": batch.tally.counts, "arithmetic": sorted(batch.tally.arithmetic)}
-            writer.append(batch.documents, facts | {"faults": list(map(str, batch.faults))})
+            writer.append(
+                batch.documents, facts | {"documents": len(batch.documents), "faults": list(map(str, batch.faults))}
+            )
         tally, faults = Tally(), list(map(str, reading_faults))
         for facts in writer.batches:
             tally.add(Tally(Counter(facts["counts"]), set(facts["arithmetic"])))
