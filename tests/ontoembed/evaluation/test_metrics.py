@@ -50,9 +50,9 @@ def test_long_paths_are_followed_to_the_end(chain):
 
 
 def test_the_rank_error_follows_spearman_with_ties(rng):
-    truth, found = rng.integers(5, size=(2, 20, 30)).astype(float)
-    expected = [(1 - stats.spearmanr(a, b).statistic) / 2 for a, b in zip(truth, found, strict=True)]
-    assert distances.rank_error(truth, found) == pytest.approx(expected)
+    truth, measured = rng.integers(5, size=(2, 20, 30)).astype(float)
+    expected = [(1 - stats.spearmanr(a, b).statistic) / 2 for a, b in zip(truth, measured, strict=True)]
+    assert distances.rank_error(truth, measured) == pytest.approx(expected)
     assert distances.rank_error(truth, -truth) == pytest.approx(1)
 
 
@@ -61,14 +61,14 @@ def test_the_rank_error_follows_spearman_with_ties(rng):
 def test_distance_errors_are_zero_when_perfect_and_a_half_by_chance(chain, rng, draw, form):
     trials = draw(chain, np.arange(SIZE), rng)[:200]
     for name, expected, tolerance in (("perfect", 0, 0.005), ("random", 0.5, 0.04), ("constant", 0.5, 0)):
-        found = distances.errors(form(scorers(rng)[name]), trials, "e")
-        assert found == pytest.approx(dict.fromkeys(["e", "e_cosine", "e_euclidean"], expected), abs=tolerance)
+        measured = distances.errors(form(scorers(rng)[name]), trials, "e")
+        assert measured == pytest.approx(dict.fromkeys(["e", "e_cosine", "e_euclidean"], expected), abs=tolerance)
 
 
 def test_cosine_and_euclidean_distance_are_scored_apart(chain, rng):
     on_a_ray = np.arange(1, SIZE + 1, dtype="f")[:, None]
-    found = distances.errors(on_a_ray, distances.hop_trials(chain, np.arange(SIZE), rng), "e")
-    assert found == pytest.approx({"e": 0.25, "e_cosine": 0.5, "e_euclidean": 0})
+    measured = distances.errors(on_a_ray, distances.hop_trials(chain, np.arange(SIZE), rng), "e")
+    assert measured == pytest.approx({"e": 0.25, "e_cosine": 0.5, "e_euclidean": 0})
 
 
 def test_the_chart_shows_the_cosine_distance_of_each_hop(chain, rng):
@@ -79,8 +79,10 @@ def test_the_chart_shows_the_cosine_distance_of_each_hop(chain, rng):
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_neighbourhoods_are_whole_when_perfect_and_near_nothing_by_chance(chain, rng, form):
     for name, expected in (("perfect", 1), ("random", 10 / SIZE), ("constant", 10 / SIZE)):
-        found = neighbourhood(form(scorers(rng)[name]), chain, rng, "cosine")
-        assert found == pytest.approx({"neighbourhood": expected, "search_recall": 1}, abs=0.02)
+        measured = neighbourhood(form(scorers(rng)[name]), chain, rng, "cosine")
+        assert measured == pytest.approx(
+            {"neighbourhood": expected, "neighbourhood_se": 0, "search_recall": 1}, abs=0.02
+        )
 
 
 def test_equal_vectors_gain_nothing_from_the_hub_having_the_first_id(linked, rng):
@@ -93,8 +95,8 @@ def test_equal_vectors_gain_nothing_from_the_hub_having_the_first_id(linked, rng
 def test_concepts_without_a_vector_find_nothing_and_crowd_out_nothing(chain, rng, metric):
     given = np.arange(SIZE) < 20
     vectors = scorers(rng)["perfect"] * given[:, None]
-    found = neighbourhood(vectors, chain, rng, metric, given if metric == "euclidean" else True)
-    assert found["neighbourhood"] == pytest.approx(19.5 / SIZE)  # the last of them lacks one of its two neighbours
+    measured = neighbourhood(vectors, chain, rng, metric, given if metric == "euclidean" else True)
+    assert measured["neighbourhood"] == pytest.approx(19.5 / SIZE)  # the last of them lacks one of its two neighbours
     assert neighbourhood(vectors, chain, rng, metric, np.zeros(SIZE, bool)) == {"neighbourhood": 0}
 
 
@@ -103,7 +105,8 @@ def test_answers_rank_first_when_perfect_and_in_the_middle_by_chance(tangled, rn
     task = ranking.tasks(hold_out(tangled), rng)[name]
     perfect = np.eye(len(task.candidates))[task.answers]
     middle = 1 + (~task.filtered.toarray()).sum(axis=1) / 2
-    assert ranking.figures(task, lambda some: perfect[some].copy(), "t") == {"t_mrr": 1, "t_hits10": 1}
+    ranks = ranking.ranks(task, lambda some: perfect[some].copy())
+    assert ranking.figures(ranks, "t") == {"t_mrr": 1, "t_mrr_se": 0, "t_hits10": 1}
     assert np.array_equal(ranking.ranks(task, lambda some: np.ones_like(perfect[some])), middle)
     by_chance = [ranking.ranks(task, lambda some: rng.random(perfect[some].shape)) for _ in range(100)]
     assert np.mean(by_chance) == pytest.approx(middle.mean(), rel=0.05)

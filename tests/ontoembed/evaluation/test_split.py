@@ -49,12 +49,14 @@ def test_a_written_split_reads_back_the_same(drugs, tmp_path):
     split = hold_out(drugs)
     write_split(split, tmp_path / "split")
     again = read_split(drugs, tmp_path / "split")
-    assert np.array_equal(again.hidden, split.hidden) and np.array_equal(again.leaves, split.leaves)
+    assert np.array_equal(again.hidden, split.hidden)
+    assert np.array_equal(again.leaves, split.leaves)
     assert dump(ontoembed.load_ontology(tmp_path / "split/train.obo")) == dump(split.train) | {"aliases": {}}
     rows = (tmp_path / "split/train.tsv").read_text().splitlines()
     assert {tuple(row.split("\t")) for row in rows} == edges_of(split.train)
     leaves = ontoembed.load_ontology(tmp_path / "split/leaves.obo")
-    assert set(leaves.ids) == set(drugs.ids) - set(split.train.ids) and not len(leaves.edges)
+    assert set(leaves.ids) == set(drugs.ids) - set(split.train.ids)
+    assert not len(leaves.edges)
 
 
 def test_labels_survive_as_text(tmp_path):

@@ -7,10 +7,11 @@ import click
 
 import ontoembed
 from ontoembed.cli import _shared
-from ontoembed.core.settings import names_of
-from ontoembed.io.atomic import check_writable
+from ontoembed.io.atomic import check_writable, output
+from ontoembed.io.input_file import InputFile
 from ontoembed.io.options import SettingsCommand
-from ontoembed.io.shell import output, print_table
+from ontoembed.io.packing import check_format
+from ontoembed.io.shell import print_table
 from ontoembed.methods.builtin import DEFAULT_METHOD
 
 log = logging.getLogger(__name__)
@@ -22,6 +23,9 @@ log = logging.getLogger(__name__)
 @click.option(
     "--vectors", multiple=True, metavar="MODEL|FILE", help="Score a model, .npz or word2vec file; repeatable."
 )
+@click.option(
+    "--later", multiple=True, metavar="ONTOLOGY", help="A later release, whose new edges and concepts are the answers."
+)
 @click.option("--write-split", metavar="DIR", help="Only write the split, for other tools to train on.")
 @click.option("--split", metavar="DIR", help="The written split that the --vectors were trained on.")
 @click.option("--pool", metavar="FILE", type=Path, help="Test distances among these concepts, one a line.")
@@ -32,29 +36,50 @@ log = logging.getLogger(__name__)
 @_shared.as_json
 def command(
     ontologies: tuple[str, ...],
+    methods: tuple[str, ...],
     vectors: tuple[str, ...],
+    later: tuple[str, ...],
     write_split: str | None,
+    split: str | None,
     pool: Path | None,
+    seed: int,
+    seeds: int,
+    report: str | None,
     out: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
     """Score methods, or other tools' vectors, on an ontology."""
-    if write_split and (vectors or out or as_json or any(options[name] for name in ("methods", "split", "report"))):
-        raise click.UsageError("--write-split scores nothing. Run it alone, then score with --split DIR.")
-    if out:
-        check_writable(out)
-    of_readers = {name for settings in _shared.reader_settings().values() for name in names_of(settings)}
-    of_methods = {name for settings in _shared.method_settings().values() for name in names_of(settings)}
-    ontology = ontoembed.load_ontology(*ontologies, **{name: options.pop(name) for name in of_readers - of_methods})
     if write_split:
-        ontoembed.write_split(ontoembed.hold_out(ontology, options["seed"]), write_split)
-        log.info(f"Train on {Path(write_split, 'train.obo')}, then score with --split {write_split} --vectors FILE.")
+        if methods or vectors or later or split or report or out or as_json:
+            raise click.UsageError("--write-split scores nothing. Run it alone, then score with --split DIR.")
+        _write_split(ontologies, write_split, seed, options)
         return
-    listed = ontoembed.Source(pool).lines() if pool else None
-    evaluation = ontoembed.evaluate(ontology, vectors={path: path for path in vectors}, pool=listed, **options)
+    if out and out != "-":
+        check_format(out, "JSON", ".json")
+        check_writable(out)
+    evaluation = ontoembed.evaluate(
+        ontologies,
+        methods,
+        {path: path for path in vectors},
+        later=later or None,
+        split=split,
+        pool=InputFile(pool, encoding=options.get("encoding")).lines() if pool else None,
+        seed=seed,
+        seeds=seeds,
+        report=report,
+        **options,
+    )
     if out or as_json:
         with output(out) as file:
             print(json.dumps(evaluation.as_json(), indent=2, ensure_ascii=False), file=file)
     if not as_json and out != "-":
         print_table(evaluation.table())
+
+
+def _write_split(ontologies: tuple[str, ...], folder: str, seed: int, options: dict[str, Any]) -> None:
+    from ontoembed.methods.training import take_reader_options
+
+    ontology = ontoembed.load_ontology(*ontologies, **take_reader_options(options, []))
+    ontoembed.write_split(ontoembed.hold_out(ontology, seed), folder)
+    log.info(f"Train on {Path(folder, 'train.obo')}, then score with --split {folder} --vectors FILE.")

@@ -1,9 +1,12 @@
 """The report's map: concepts in two dimensions, and the branches that colour them."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 
 from ontoembed.core.matrices import Dense
+from ontoembed.embedding.index import SearchIndex
 from ontoembed.embedding.metrics import Vectors, metric_named
 from ontoembed.embedding.search import nearest
 from ontoembed.evaluation.split import Split
@@ -15,7 +18,16 @@ MAX_MAPPED = 50_000
 LANDMARKS = 3000
 BRANCHES = 10
 LARGEST_BRANCH = 1 / 6
+NEIGHBOURS = 8
 _ANCHORS = 5
+_PROJECTED_DIM = 256
+
+
+class ConceptMap(NamedTuple):
+    positions: Dense
+    """(concepts, 2)"""
+    neighbours: Indices
+    """(concepts, NEIGHBOURS): the nearest vectors among those on the map. A concept fills its own empty places."""
 
 
 def mapped_rows(split: Split) -> Indices:
@@ -23,14 +35,31 @@ def mapped_rows(split: Split) -> Indices:
     return np.sort(np.random.default_rng(0).permutation(split.kept)[:MAX_MAPPED])
 
 
+def draw_map(vectors: Vectors, metric: str) -> ConceptMap:
+    return ConceptMap(layout(vectors, metric), find_neighbours(vectors, metric))
+
+
+def find_neighbours(vectors: Vectors, metric: str) -> Indices:
+    size = vectors.shape[0]
+    if isinstance(vectors, sparse.csr_array) and size > LANDMARKS:
+        # Only dense vectors can be indexed, and a random projection nearly keeps their distances.
+        vectors = vectors[:, np.unique(vectors.indices)]
+        vectors = vectors @ np.random.default_rng(0).standard_normal((vectors.shape[1], _PROJECTED_DIM), np.float32)
+    _, rows = SearchIndex(vectors, metric, queries=size, recall=0.9).search(vectors, NEIGHBOURS + 1)
+    themselves = np.arange(size)[:, None]
+    rows = np.where((rows >= 0) & metric_named(metric).usable(vectors)[:, None], rows, themselves)
+    others_first = np.argsort(rows == themselves, axis=1, kind="stable")
+    return np.take_along_axis(rows, others_first, 1)[:, :NEIGHBOURS]
+
+
 def layout(vectors: Vectors, metric: str = "cosine") -> Dense:
     """(concepts, 2) within the unit square: t-SNE of a sample, and the rest beside their nearest in it."""
     rng = np.random.default_rng(0)
     chosen = rng.permutation(vectors.shape[0])[:LANDMARKS]
     # t-SNE scatters equal vectors in a ring, so only one of each goes in.
-    prints = metric_named(metric).prepared(vectors[chosen] @ rng.standard_normal((vectors.shape[1], 4)))
-    chosen = chosen[np.unique(prints.round(5), axis=0, return_index=True)[1]]
-    landmarks = _embedded(vectors[chosen], metric, rng)
+    fingerprints = metric_named(metric).prepared(vectors[chosen] @ rng.standard_normal((vectors.shape[1], 4)))
+    chosen = chosen[np.unique(fingerprints.round(5), axis=0, return_index=True)[1]]
+    landmarks = _run_tsne(vectors[chosen], metric, rng)
     distances, rows = _nearest(vectors[chosen], vectors, _ANCHORS, metric)
     anchors = landmarks[rows]
     # An anchor far from the nearest one would pull the concept into the void between two clusters.
@@ -46,7 +75,7 @@ def _nearest(vectors: Vectors, queries: Vectors, count: int, metric: str) -> tup
     return np.maximum(metric_named(metric).best - scores, 1e-6), rows
 
 
-def _embedded(vectors: Vectors, metric: str, rng: np.random.Generator) -> Dense:
+def _run_tsne(vectors: Vectors, metric: str, rng: np.random.Generator) -> Dense:
     from sklearn.manifold import TSNE
 
     size = vectors.shape[0]
@@ -67,8 +96,8 @@ def branches(ontology: Ontology, rows: Indices) -> tuple[list[int], Indices]:
 
     Of the concepts above at most a sixth of the rows, each in turn is the one that colours the most of them anew.
     """
-    own = sparse.eye_array(len(ontology), dtype=bool, format="csr")[rows]
-    totals = ancestor_counts(own, ontology)
+    mapped = sparse.eye_array(len(ontology), dtype=bool, format="csr")[rows]
+    totals = ancestor_counts(mapped, ontology)
     # In a flat ontology, every branch is larger than that.
     limit = max(LARGEST_BRANCH * len(rows), totals.min(where=totals > 1, initial=len(rows)))
     uncoloured = totals * (totals <= limit)
@@ -78,6 +107,6 @@ def branches(ontology: Ontology, rows: Indices) -> tuple[list[int], Indices]:
             break
         new = np.flatnonzero(np.isin(rows, ontology.subtree([root])) & (colours < 0))
         colours[new] = len(roots)
-        uncoloured -= ancestor_counts(own[new], ontology)
+        uncoloured -= ancestor_counts(mapped[new], ontology)
         roots.append(root)
     return roots, colours

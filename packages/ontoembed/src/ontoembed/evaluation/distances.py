@@ -48,15 +48,17 @@ def hop_trials(graph: sparse.csr_array, candidates: Indices, rng: np.random.Gene
     ]
 
 
-def errors(vectors: Vectors, trials: list[Trial], name: str, own: str = "cosine") -> dict[str, float]:
-    """The mean rank error under each metric that suits vectors of the metric `own`, and as `name` their mean."""
+def errors(vectors: Vectors, trials: list[Trial], name: str, vectors_metric: str = "cosine") -> dict[str, float]:
+    """The mean rank error under each metric that suits the vectors, and as `name` the mean of those."""
     if not trials:
         return {}
-    found = {}
-    for metric in FLAT if own in FLAT else [own]:
-        each = [rank_error(t.others(t.paths), t.others(_distances(vectors, t, metric))) for t in trials]
-        found[f"{name}_{metric}"] = float(np.concatenate(each).mean())
-    return {name: sum(found.values()) / len(found), **found}
+    by_metric = {}
+    for metric in FLAT if vectors_metric in FLAT else [vectors_metric]:
+        by_trial = [
+            rank_error(trial.others(trial.paths), trial.others(_distances(vectors, trial, metric))) for trial in trials
+        ]
+        by_metric[f"{name}_{metric}"] = float(np.concatenate(by_trial).mean())
+    return {name: sum(by_metric.values()) / len(by_metric), **by_metric}
 
 
 def by_hop(vectors: Vectors, trials: list[Trial], metric: str) -> list[list[float]]:
@@ -64,9 +66,9 @@ def by_hop(vectors: Vectors, trials: list[Trial], metric: str) -> list[list[floa
     if not trials:
         return []
     hops = np.concatenate([trial.paths[0] for trial in trials])
-    found = np.concatenate([_distances(vectors, trial, metric)[0] for trial in trials])
+    distances = np.concatenate([_distances(vectors, trial, metric)[0] for trial in trials])
     return [
-        np.percentile(found[hops == hop], [10, 25, 50, 75, 90]).round(4).tolist()
+        np.percentile(distances[hops == hop], [10, 25, 50, 75, 90]).round(4).tolist()
         for hop in range(1, int(hops.max()) + 1)
     ]
 

@@ -38,6 +38,8 @@ def neighbourhood(
     rows = order[places]
     others = (places >= 0) & (rows != asked[:, None])
     others &= others.cumsum(axis=1) <= NEAREST
-    found = graph[np.repeat(asked, rows.shape[1]), rows.ravel()].reshape(rows.shape) & others
-    shares = found.sum(axis=1) / np.minimum(degrees[asked], NEAREST)
-    return {"neighbourhood": float(shares.mean() * usable[linked].mean()), "search_recall": index.recall}
+    is_neighbour = graph[np.repeat(asked, rows.shape[1]), rows.ravel()].reshape(rows.shape) & others
+    shares = is_neighbour.sum(axis=1) / np.minimum(degrees[asked], NEAREST)
+    shares *= usable[linked].mean()
+    error = float(shares.std() / len(shares) ** 0.5)
+    return {"neighbourhood": float(shares.mean()), "neighbourhood_se": error, "search_recall": index.recall}

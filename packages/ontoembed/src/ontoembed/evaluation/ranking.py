@@ -10,7 +10,8 @@ from ontoembed.core.matrices import Dense
 from ontoembed.embedding.metrics import Vectors, metric_named
 from ontoembed.evaluation.split import Split
 from ontoembed.ontology.ancestors import with_ancestors
-from ontoembed.ontology.columns import Indices
+from ontoembed.ontology.columns import Indices, Mask
+from ontoembed.ontology.model import Ontology
 
 MAX_QUERIES = 5000
 TIE = 1e-6
@@ -36,29 +37,37 @@ class Task:
 
 def tasks(split: Split, rng: np.random.Generator) -> dict[str, Task]:
     """`parent`, `relation`, `leaf_parent` and `leaf_relation`, as far as the split holds out such edges."""
-    whole, edges = split.whole, split.whole.edges
-    found = {}
-    for prefix, held, rows, known in (
-        ("", split.hidden, split.kept, split.train),
-        ("leaf_", split.of_leaves, split.leaves, whole),
-    ):
-        for name, of_kind in (("parent", edges[:, 1] == 0), ("relation", edges[:, 1] > 0)):
-            subjects, _, targets = rng.permutation(edges[held & of_kind])[:MAX_QUERIES].T
-            if not len(subjects):
-                continue
-            in_whole = np.unique(edges[of_kind, 2])
-            candidates, asked = np.searchsorted(split.kept, in_whole), np.asarray(np.searchsorted(rows, subjects))
-            own, columns = (subjects, in_whole) if prefix else (asked, candidates)
-            above = with_ancestors(sparse.eye_array(len(known), dtype=bool, format="csr")[own], known)
-            seen = edges[of_kind & ~split.hidden & ~split.of_leaves, 2]
-            found[prefix + name] = Task(
-                subjects=asked,
-                candidates=candidates,
-                answers=np.asarray(np.searchsorted(in_whole, targets)),
-                filtered=above[:, columns] + whole.graph[subjects][:, in_whole],
-                popularity=np.bincount(seen, minlength=len(whole))[in_whole],
-            )
-    return found
+    edges, by_name = split.whole.edges, {}
+    for prefix, is_held_out in (("", split.hidden), ("leaf_", split.of_leaves)):
+        for name, is_of_kind in (("parent", edges[:, 1] == 0), ("relation", edges[:, 1] > 0)):
+            asked = rng.permutation(edges[is_held_out & is_of_kind])[:MAX_QUERIES]
+            if len(asked):
+                by_name[prefix + name] = _make_task(split, asked, is_of_kind, of_leaves=bool(prefix))
+    return by_name
+
+
+def _make_task(split: Split, asked: Indices, is_of_kind: Mask, of_leaves: bool) -> Task:
+    whole = split.whole
+    subjects, _, targets = asked.T
+    candidates_in_whole = np.unique(whole.edges[is_of_kind, 2])
+    candidates = np.searchsorted(split.kept, candidates_in_whole)
+    positions = np.searchsorted(split.leaves if of_leaves else split.kept, subjects)
+    if of_leaves:
+        lineage = _lineage(whole, subjects)[:, candidates_in_whole]
+    else:
+        lineage = _lineage(split.train, positions)[:, candidates]
+    training_targets = whole.edges[is_of_kind & ~split.hidden & ~split.of_leaves, 2]
+    return Task(
+        subjects=positions,
+        candidates=candidates,
+        answers=np.searchsorted(candidates_in_whole, targets),
+        filtered=lineage + whole.graph[subjects][:, candidates_in_whole],
+        popularity=np.bincount(training_targets, minlength=len(whole))[candidates_in_whole],
+    )
+
+
+def _lineage(ontology: Ontology, rows: Indices) -> sparse.csr_array:
+    return with_ancestors(sparse.eye_array(len(ontology), dtype=bool, format="csr")[rows], ontology)
 
 
 def by_vectors(task: Task, subjects: Vectors, concepts: Vectors, metric: str) -> Scorer:
@@ -74,7 +83,7 @@ def by_popularity(task: Task) -> Scorer:
 
 def ranks(task: Task, scorer: Scorer) -> Dense:
     """The filtered rank of each answer. A tie takes its middle rank."""
-    found = []
+    blocks = []
     step = max(_BLOCK_VALUES // len(task.candidates), 1)
     for start in range(0, len(task.answers), step):
         some = slice(start, start + step)
@@ -82,10 +91,15 @@ def ranks(task: Task, scorer: Scorer) -> Dense:
         answers = np.arange(len(scores)), task.answers[some]
         truth = scores[answers][:, None]
         scores[task.filtered[some].nonzero()] = scores[answers] = -np.inf
-        found.append(1 + ((scores > truth + TIE).sum(axis=1) + (scores >= truth - TIE).sum(axis=1)) / 2)
-    return np.concatenate(found)
+        blocks.append(1 + ((scores > truth + TIE).sum(axis=1) + (scores >= truth - TIE).sum(axis=1)) / 2)
+    return np.concatenate(blocks)
 
 
-def figures(task: Task, scorer: Scorer, name: str) -> dict[str, float]:
-    found = ranks(task, scorer)
-    return {f"{name}_mrr": float(np.mean(1 / found)), f"{name}_hits10": float(np.mean(found <= 10))}
+def figures(ranks: Dense, name: str) -> dict[str, float]:
+    """The mean reciprocal rank with its standard error, and the share of the ranks within 10."""
+    error = np.std(1 / ranks, ddof=1) / len(ranks) ** 0.5 if len(ranks) > 1 else 0.5
+    return {
+        f"{name}_mrr": float(np.mean(1 / ranks)),
+        f"{name}_mrr_se": float(error),
+        f"{name}_hits10": float(np.mean(ranks <= 10)),
+    }

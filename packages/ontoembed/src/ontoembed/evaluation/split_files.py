@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from ontoembed.core.errors import InputError, OutputError
-from ontoembed.evaluation.split import Split
+from ontoembed.evaluation.split import Split, edge_keys
 from ontoembed.io.atomic import StrPath, atomic_folder
+from ontoembed.io.input_file import InputFile
 from ontoembed.ontology.columns import Indices
 from ontoembed.ontology.model import IS_A, SCOPES, Ontology
 
@@ -19,15 +20,20 @@ _BARE = str.maketrans(_IN_QUOTES | {"!": "\\!", "{": "\\{"})
 
 
 def write_split(split: Split, folder: StrPath) -> None:
-    """Write train.obo, train.tsv (its edges), leaves.obo (text only), and the answers in two JSON files."""
+    """Write train.obo, train.tsv (its edges), leaves.obo (text only), and the answers in two JSON files.
+
+    Args:
+        split: What `hold_out` gave.
+        folder: A new or empty folder.
+    """
     if Path(folder).is_dir() and (any(Path(folder).iterdir()) or Path.cwd().samefile(folder)):
         raise OutputError(f"{folder} is in use, and a split needs a folder of its own. Name a new folder.")
     train, whole = split.train, split.whole
     files = {
-        "train.obo": _obo(train),
-        "train.tsv": ("\t".join(edge) + "\n" for edge in _named(train, train.edges)),
-        "leaves.obo": _obo(whole.subset(split.leaves)),
-        "held_out.json": [json.dumps(_named(whole, whole.edges[split.hidden]))],
+        "train.obo": _obo_lines(train),
+        "train.tsv": ("\t".join(edge) + "\n" for edge in _name_edges(train, train.edges)),
+        "leaves.obo": _obo_lines(whole.subset(split.leaves)),
+        "held_out.json": [json.dumps(_name_edges(whole, whole.edges[split.hidden]))],
         "held_out_leaves.json": [json.dumps([whole.ids[row] for row in split.leaves])],
     }
     with atomic_folder(folder) as staged:
@@ -42,32 +48,27 @@ def read_split(ontology: Ontology, folder: StrPath) -> Split:
     if not of_edges.is_file():
         raise InputError(f"{folder} has no {of_edges.name}. Give the folder that --write-split wrote.")
     try:
-        subjects, relations, targets = np.array(json.loads(of_edges.read_bytes()), str).reshape(-1, 3).T.tolist()
-        leaves = ontology.indices(json.loads(of_leaves.read_bytes()) if of_leaves.exists() else [])
-    except (ValueError, TypeError) as error:
+        subjects, relations, targets = np.array(InputFile(of_edges).json(), str).reshape(-1, 3).T.tolist()
+        leaves = ontology.indices(InputFile(of_leaves).json() if of_leaves.exists() else [])
+    except (InputError, ValueError, TypeError) as error:
         raise InputError(f"{folder} holds a damaged split ({error}). Write it again.") from error
     position = {name: at for at, name in enumerate(ontology.relations)}
     kinds = np.array([position.get(name, -1) for name in relations], int)
-    wanted = _keys(np.column_stack([ontology.indices(subjects), kinds, ontology.indices(targets)]))
-    present = _keys(ontology.edges)
+    wanted = edge_keys(np.column_stack([ontology.indices(subjects), kinds, ontology.indices(targets)]))
+    present = edge_keys(ontology.edges)
     split = Split(ontology, np.isin(present, wanted), np.unique(leaves))
-    strangers = split.hidden.sum() < len(wanted) or (leaves < 0).any()
-    if strangers or np.isin(leaves, ontology.edges[:, 2]).any() or (split.hidden & split.of_leaves).any():
+    has_unknown = split.hidden.sum() < len(wanted) or (leaves < 0).any()
+    if has_unknown or np.isin(leaves, ontology.edges[:, 2]).any() or (split.hidden & split.of_leaves).any():
         raise InputError(f"{folder} is a split of another ontology. Give the whole ontology that it was made from.")
     return split
 
 
-def _keys(edges: Indices) -> Indices:
-    """One comparable value per edge."""
-    return np.ascontiguousarray(edges, np.int32).view("V12").ravel()
-
-
-def _named(ontology: Ontology, edges: Indices) -> list[tuple[str, str, str]]:
+def _name_edges(ontology: Ontology, edges: Indices) -> list[tuple[str, str, str]]:
     ids, relations = ontology.ids, ontology.relations
     return [(ids[subject], relations[relation], ids[target]) for subject, relation, target in edges.tolist()]
 
 
-def _obo(ontology: Ontology) -> Iterator[str]:
+def _obo_lines(ontology: Ontology) -> Iterator[str]:
     ids = [concept.translate(_BARE) for concept in ontology.ids]
     relations = [relation.translate(_BARE).replace(" ", "_") for relation in ontology.relations]
     lines: dict[int, list[str]] = defaultdict(list)

@@ -4,21 +4,22 @@ const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const whole = (number) => number.toLocaleString("en");
 
-function filled(node, attributes, children) {
+function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.append(...children);
   return node;
 }
-const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+const html = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
 const svg = (tag, attributes, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 function showHeading() {
   const name = data.sources.map((source) => source.name).join(", ") || "Ontology";
   const { parents, relations, leaves } = data.held_out;
-  const held = parents + relations + leaves
-    ? `held out: ${whole(parents)} parents, ${whole(relations)} other edges, ${whole(leaves)} leaves`
-    : "nothing held out";
+  const counts = `${whole(parents)} parents, ${whole(relations)} other edges, ${whole(leaves)} concepts`;
+  const later = data.later_sources?.map((source) => source.name).join(", ");
+  const origin = data.later_sources ? `asked for what ${later || "a later release"} added` : "hidden from training";
+  const held = parents + relations + leaves ? `${origin}: ${counts}` : "nothing hidden from training";
   document.title = `${name}: ${document.title}`;
   byId("title").append(name);
   const seeds = `seed${data.seeds.length > 1 ? "s" : ""} ${data.seeds.join(", ")}`;
@@ -35,27 +36,37 @@ function figureCell(result, { key, better }) {
 }
 
 function showTable() {
-  const heads = data.columns.map(({ title, better, meaning }) =>
-    html("th", { title: meaning }, title, html("small", {}, better && `${better} is better`)));
-  const rows = data.results.map((result) =>
-    html("tr", {},
-      html("th", { scope: "row" }, result.name),
-      ...data.columns.map((column) => figureCell(result, column)),
-      html("td", {}, result.dim ? whole(result.dim) : "–"),
-      html("td", {}, "seconds" in result ? `${result.seconds.toFixed(1)} s` : "–")));
-  const head = html("tr", {}, html("th", {}, "Method"), ...heads, html("th", {}, "Dim"), html("th", {}, "Training"));
+  const row = (title, note, cell) =>
+    html("tr", {}, html("th", { scope: "row" }, title, html("small", {}, note)), ...data.results.map(cell));
+  const names = data.results.map((result) => html("th", { scope: "col" }, result.name));
+  const rows = data.columns.map((column) => {
+    const figures = row(column.title, column.better && `${column.better} is better`, (result) => figureCell(result, column));
+    return fill(figures, {}, [html("td", { class: "verdict" }, column.verdict)]);
+  });
+  rows.push(
+    row("Dimensions", "", (result) => html("td", {}, result.dim ? whole(result.dim) : "–")),
+    row("Training", "", (result) => html("td", {}, "seconds" in result ? `${result.seconds.toFixed(1)} s` : "–")));
+  const verdictHead = data.columns.some((column) => column.verdict) ? "Is the lead real?" : "";
+  const head = html("tr", {}, html("th", {}, "Figure"), ...names, html("th", {}, verdictHead));
   byId("figures").append(html("thead", {}, head), html("tbody", {}, ...rows));
-  const meanings = [
-    ...data.columns.map(({ title, meaning }) => [title, meaning]),
-    ["popularity", "A baseline without vectors: it ranks targets by how many training edges point to them."],
-    ["±", "The standard deviation over seeds and samples."],
-  ];
+}
+
+function showMeanings() {
+  const meanings = data.columns.map(({ title, meaning }) => [title, meaning.replaceAll("`", "")]);
+  if (data.results.some((result) => !result.dim)) {
+    meanings.push(["popularity", "A baseline without vectors. It always answers with the commonest targets."]);
+  }
+  meanings.push(
+    ["±", "How much the figure varies between repeats with other samples or seeds (the standard deviation)."],
+    ["–", "Not measured. The baseline has no vectors, most methods cannot embed an unseen concept, and ready-made " +
+      "vectors are neither trained here nor used for suggestions."],
+    ["Is the lead real?", "The best counts as better than the second if the gap is over twice its standard error."]);
   for (const [term, meaning] of meanings) byId("meanings").append(html("dt", {}, term), html("dd", {}, meaning));
 }
 
 function boxChart(boxes, top, metric) {
   const y = (distance) => 138 - (130 * distance) / top;
-  const parts = [svg("text", { x: 146, y: 166 }, "path distance")];
+  const parts = [svg("text", { x: 146, y: 166 }, "edges apart")];
   parts.push(svg("text", { transform: "translate(8 73) rotate(-90)" }, `${metric} distance`));
   for (let step = 0; step <= 4; step++) {
     const at = y((top * step) / 4);
@@ -85,4 +96,5 @@ function showCharts() {
 
 showHeading();
 showTable();
+showMeanings();
 showCharts();
