@@ -26,6 +26,7 @@ def r_precision(sets, vectors, outputs):
 
 def train_autoencoder(sets):
     model = autoencoder.Autoencoder(sets, AutoencoderSettings())
+    model.train(AutoencoderSettings().epochs)
     return model.codes(), model.decoder()
 
 

@@ -11,7 +11,7 @@ from ontoembed.embedding.folder import FORMAT
 from ontoembed.hooks import registry
 
 SAVED = Path(__file__).with_name("saved")
-METHODS = [name for name, entry in registry.entries("ontoembed_methods").items() if entry.plugin == "built-in"]
+METHODS = [name for name, entry in registry.entries(ontoembed.Method).items() if entry.plugin == "built-in"]
 KINDS = [*METHODS, "civ-reduced", "entities", "selected", "imported-euclidean", "imported-poincare"]
 NAMES = {f"v{FORMAT.version}-{kind}" for kind in KINDS} | {path.name for path in SAVED.iterdir() if path.is_dir()}
 

@@ -51,7 +51,8 @@ def test_general_concepts_lie_near_the_centre_and_a_stray_one_is_nobodys_neighbo
 
 def test_it_is_evaluated_by_its_own_distance():
     result = ontoembed.evaluate(ontoembed.EXAMPLE, "poincare")["poincare"]
-    assert result.metric == "poincare" and result["hop_error"] == result["hop_error_poincare"] < 0.2
+    assert result.metric == "poincare"
+    assert result["hop_error"] == result["hop_error_poincare"] < 0.2
 
 
 @pytest.mark.parametrize("size", [5, 300])

@@ -59,7 +59,8 @@ def test_errors_and_neighbours_are_those_of_a_brute_force(ball, drugs):
     distances, paths = hyperbolic(ball.vectors, ball.vectors), csgraph.shortest_path(drugs.graph, unweighted=True)
     pooled = ((np.delete(paths[at, :40], at), np.delete(distances[at, :40], at)) for at in range(40))
     assert result["pool_error"] == pytest.approx(np.mean([(1 - stats.spearmanr(*pair)[0]) / 2 for pair in pooled]))
-    assert result["pool_error"] == result["pool_error_poincare"] and "pool_error_cosine" not in result.values
+    assert result["pool_error"] == result["pool_error_poincare"]
+    assert "pool_error_cosine" not in result.values
     found = (np.take_along_axis(paths, distances.argsort(axis=1)[:, 1:11], 1) == 1).sum(axis=1)
     assert result["neighbourhood"] == pytest.approx(np.mean(found / np.minimum((paths == 1).sum(axis=1), 10)))
     assert distances[paths == 1].min() < result.by_hop[0][2] < distances[paths == 1].max()
@@ -86,7 +87,8 @@ def test_the_map_parts_what_differs_only_in_depth():
 def test_an_entity_lies_at_the_hyperbolic_centre_of_its_terms(ball):
     terms = {"one": ball.ids[:1], "two": ball.ids[1:3], "five": ball.ids[3:8]}
     entities = ontoembed.embed_entities(ball, [(name, term) for name, own in terms.items() for term in own])
-    assert entities.metric == "poincare" and entities["one"] == pytest.approx(ball.vectors[0], abs=1e-6)
+    assert entities.metric == "poincare"
+    assert entities["one"] == pytest.approx(ball.vectors[0], abs=1e-6)
     two, five = ball[terms["two"]], ball[terms["five"]]
     assert hyperbolic([entities["two"]], two)[0] == pytest.approx(hyperbolic(two, two)[0, 1] / 2, rel=1e-4)
 

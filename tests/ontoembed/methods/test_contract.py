@@ -62,3 +62,9 @@ def test_vectors_that_are_not_finite_are_refused(drugs):
 @pytest.mark.parametrize("dim", [1, 2, 9])
 def test_tiny_dimensions_work(drugs, name, dim):
     assert ontoembed.train(drugs, name, dim=dim).vectors.shape == (len(drugs), dim)
+
+
+def test_a_settings_object_names_its_method_and_yields_to_keywords(drugs):
+    info = ontoembed.train(drugs, settings=ontoembed.CivSettings(dim=5, hops=2), dim=6).info
+    assert info["method"] == "civ"
+    assert info["settings"] == {"dim": 6, "seed": 0, "relations": None, "hops": 2}

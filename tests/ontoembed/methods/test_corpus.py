@@ -1,4 +1,5 @@
 import random
+import sys
 
 import numpy as np
 import pytest
@@ -56,3 +57,9 @@ def test_only_words_within_the_window_of_a_mention_bear_on_the_vectors(ontology,
 
     assert np.array_equal(trained("e", "x"), trained("e", "y z"))
     assert not np.array_equal(trained("e", "x"), trained("b", "x"))
+
+
+def test_without_gensim_the_message_says_how_to_install_it(ontology, corpus, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim.models", None)
+    with pytest.raises(ontoembed.ResourceError, match="pip install gensim"):
+        ontoembed.train(ontology, "corpus", corpus=corpus)

@@ -61,6 +61,7 @@ def test_sampled_training_comes_close_to_the_least_possible_exact_loss(sets, mon
 
 def test_the_autoencoder_rebuilds_identities_through_a_narrow_code(sets):
     model = Autoencoder(sets, AutoencoderSettings(dim=24))
+    model.train(6)
     assert sets.shape[1] == 2 * 24
     assert r_precision(sets, model.codes() @ model.decoder().T) > 0.95
 

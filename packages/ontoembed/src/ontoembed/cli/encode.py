@@ -5,6 +5,8 @@ from pathlib import Path
 import click
 
 import ontoembed
+from ontoembed.io.input_file import InputFile
+from ontoembed.io.options import encoding_option
 
 log = logging.getLogger(__name__)
 _AT_ONCE = 1000
@@ -16,13 +18,19 @@ _AT_ONCE = 1000
 @click.option("--texts", "listed", metavar="FILE", type=Path, help="More texts, one a line.")
 @click.option("--parent", "parents", multiple=True, help="A known parent of every TEXT; may be repeated.")
 @click.option("-o", "--output", metavar="FILE", help="Export as `export` does, with each text as its id.")
+@encoding_option
 def command(
-    model: str, given: tuple[str, ...], listed: Path | None, parents: tuple[str, ...], output: str | None
+    model: str,
+    given: tuple[str, ...],
+    listed: Path | None,
+    parents: tuple[str, ...],
+    output: str | None,
+    encoding: str | None,
 ) -> None:
     """Give vectors to new concepts or free text, as JSON Lines."""
     from ontoembed.embedding.formats import number_lines
 
-    texts = list(dict.fromkeys([*given, *(ontoembed.Source(listed).lines() if listed else ())]))
+    texts = list(dict.fromkeys([*given, *(InputFile(listed, encoding=encoding).lines() if listed else ())]))
     if not texts:
         raise click.UsageError("Give a TEXT, or a file of them with --texts.")
     embedding = ontoembed.load(model)

@@ -1,6 +1,7 @@
 """The `Embedding`: one vector per concept, with the ontology that it came from."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +17,7 @@ from ontoembed.core.registry import resolve
 from ontoembed.embedding.exports import export
 from ontoembed.embedding.folder import FORMAT
 from ontoembed.embedding.metrics import Vectors, dense, metric_named
-from ontoembed.embedding.new_concepts import NewConcept as NewConcept
+from ontoembed.embedding.new_concepts import NewConcept
 from ontoembed.embedding.search import nearest
 from ontoembed.io.atomic import StrPath
 from ontoembed.io.tensors import Array, load_arrays, save_arrays
@@ -27,6 +28,10 @@ from ontoembed.ontology.model import Ontology
 
 if TYPE_CHECKING:
     import torch
+
+    from ontoembed.matching.matcher import Matcher
+
+MIN_LINK_SCORE = 0.3
 
 
 class Neighbour(NamedTuple):
@@ -92,33 +97,84 @@ class Embedding:
     def _squares(self) -> dict[int, Dense]:
         return {}
 
+    @cached_property
+    def _matcher(self) -> "Matcher":
+        from ontoembed.matching.matcher import Matcher
+
+        return Matcher(self.ontology)
+
     def rows(self, rows: Sequence[int] | Indices) -> Dense:
-        """A dense copy of the vectors in these rows."""
+        """A dense copy of some of the vectors.
+
+        Args:
+            rows: Their positions in `ids`.
+        """
         return dense(self.vectors[np.asarray(rows, int)])
 
-    def similar(self, query: str | Dense, count: int = 10) -> list[Neighbour]:
-        """The nearest concepts to a vector, or to a concept given by id, old id, label or synonym."""
+    def similar(self, query: str | Dense, count: int = 10, *, subtree: str | Iterable[str] = ()) -> list[Neighbour]:
+        """Find the nearest concepts, exactly.
+
+        Args:
+            query: A vector; or a concept's id, old id, label or synonym. That concept is left out.
+            count: How many to find.
+            subtree: Find only these concepts and their descendants.
+
+        Returns:
+            The neighbours, nearest first.
+        """
         if count < 1:
             raise SettingError(f"count must be at least 1, not {count}.")
-        own = find_concept(self.ontology, query) if isinstance(query, str) else -1
-        vector = self.rows([own]) if own >= 0 else np.asarray(query, np.float32).reshape(1, -1)
+        query_row = find_concept(self.ontology, query) if isinstance(query, str) else -1
+        vector = self.rows([query_row]) if query_row >= 0 else np.asarray(query, np.float32).reshape(1, -1)
         if vector.shape[1] != self.dim or not np.isfinite(vector).all():
             raise InputError(f"The query must be {self.dim} finite numbers.")
         metric = metric_named(self.metric)
         metric.check(vector)
         if not metric.usable(vector).all():
             raise InputError("The query shares nothing with the ontology: its vector is zero. Give other words.")
-        unchanging = isinstance(self.vectors, np.ndarray) and not self.vectors.flags.writeable
-        (scores,), (rows,) = nearest(
-            self.vectors, vector, count + 1, self.metric, self._squares if unchanging else None
-        )
-        concepts = self.ontology.concepts.take(rows).to_pylist()
-        found = zip(concepts, scores.tolist(), rows, strict=True)
-        others = [Neighbour(concept["id"], concept["label"], score) for concept, score, row in found if row != own]
-        return others[:count]
+        if len(allowed := self._subtree_rows(subtree)):
+            (scores,), (positions,) = nearest(self.vectors[allowed], vector, count + 1, self.metric)
+            rows = allowed[positions]
+        else:
+            is_read_only = isinstance(self.vectors, np.ndarray) and not self.vectors.flags.writeable
+            squares = self._squares if is_read_only else None
+            (scores,), (rows,) = nearest(self.vectors, vector, count + 1, self.metric, squares)
+        is_other = rows != query_row
+        hits = zip(self.ontology.concepts.take(rows[is_other]).to_pylist(), scores[is_other].tolist(), strict=True)
+        return [Neighbour(concept["id"], concept["label"], score) for concept, score in hits][:count]
+
+    def similar_to_text(self, text: str, count: int = 10, *, subtree: str | Iterable[str] = ()) -> list[Neighbour]:
+        """Find the nearest concepts to free text.
+
+        The text is linked as by `Matcher.link`. The search starts between the concept that it probably names and the
+        text's own vector, and the surer the link, the nearer to the concept.
+
+        Args:
+            text: Any wording, such as "yellow skin".
+            count: How many to find.
+            subtree: Find only these concepts and their descendants.
+
+        Returns:
+            The neighbours, nearest first.
+        """
+        (links,) = self._matcher.link([text], count=1)
+        if not links or links[0].score < MIN_LINK_SCORE:
+            return self.similar(self.encode(text), count, subtree=subtree)
+        vector = self[links[0].id]
+        with suppress(SettingError):  # a method that cannot encode has only the link to go by
+            weights = sparse.csr_array([[links[0].score, 1 - links[0].score]])
+            vector = dense(metric_named(self.metric).mean(weights, np.stack([vector, self.encode(text)])))[0]
+        return self.similar(vector, count, subtree=subtree)
 
     def encode(self, concepts: str | NewConcept | Sequence[str | NewConcept]) -> Dense:
-        """Vectors for free text or new concepts, without retraining: one vector for one, else a matrix."""
+        """Give vectors to free text or new concepts, without retraining.
+
+        Args:
+            concepts: A text or a `NewConcept`, or several.
+
+        Returns:
+            One vector for one; a matrix for several.
+        """
         name = self.info.get("method", "")
         method = hooks.methods().get(name)
         if method is None or method.encode is None or not self.state:
@@ -129,27 +185,52 @@ class Embedding:
         return np.asarray(resolve(method.encode)(self, new))
 
     def select(self, ids: Iterable[str] = (), subtree: str | Iterable[str] = ()) -> "Embedding":
-        """Only the given concepts, in their order, and then each `subtree` root with its descendants."""
-        rows = find_concepts(self.ontology, ids)
-        if len(roots := find_concepts(self.ontology, subtree)):
-            rows = np.concatenate([rows, self.ontology.subtree(roots)])
+        """Keep only some of the concepts.
+
+        Args:
+            ids: Ids or names. These come first, in their order.
+            subtree: Concepts to keep with all their descendants.
+
+        Returns:
+            A smaller embedding, which cannot encode new concepts.
+        """
+        rows = np.concatenate([find_concepts(self.ontology, ids), self._subtree_rows(subtree)])
         if not len(rows):
             raise InputError("No concept was chosen. Give ids or a subtree.")
-        rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
+        _, first_places = np.unique(rows, return_index=True)
+        rows = rows[np.sort(first_places)]
         return replace(self, ontology=self.ontology.subset(rows), vectors=self.vectors[rows], state={})
 
+    def _subtree_rows(self, roots: str | Iterable[str]) -> Indices:
+        rows = find_concepts(self.ontology, roots)
+        return self.ontology.subtree(rows) if len(rows) else rows
+
     def export(self, path: StrPath, format: str | None = None) -> None:
-        """Write the vectors for another project, in the format that the suffix names."""
+        """Write the vectors for another project.
+
+        Args:
+            path: The file. Its suffix names the format.
+            format: The name of a format, in place of the suffix's.
+        """
         export(self, path, format)
 
     def to_torch(self, freeze: bool = True) -> "torch.nn.Embedding":
-        """A layer whose row i is the vector of `ids[i]`."""
+        """Make a torch layer whose row i is the vector of `ids[i]`.
+
+        Args:
+            freeze: Whether training leaves the layer as it is.
+        """
         import torch
 
-        return torch.nn.Embedding.from_pretrained(torch.from_numpy(self.rows(np.arange(len(self)))), freeze=freeze)  # type: ignore[no-untyped-call,no-any-return]
+        weights = torch.from_numpy(self.rows(np.arange(len(self))))
+        return torch.nn.Embedding.from_pretrained(weights, freeze=freeze)  # type: ignore[no-untyped-call,no-any-return]
 
     def save(self, folder: StrPath) -> None:
-        """Write a self-contained model folder, whole or not at all."""
+        """Write a self-contained model folder, whole or not at all.
+
+        Args:
+            folder: A new folder, or an earlier model to replace.
+        """
         tables, facts = storage.pack(self.ontology)
         manifest = {**self.info, "metric": self.metric, "shape": self.vectors.shape, "ontology": facts}
         vectors = self.vectors
@@ -165,7 +246,11 @@ class Embedding:
 
 
 def load(folder: StrPath) -> Embedding:
-    """Open a saved model. Nothing is read from disk until it is used."""
+    """Open a saved model. Nothing is read from disk until it is used.
+
+    Args:
+        folder: What `ontoembed train` or `Embedding.save` wrote.
+    """
     manifest = FORMAT.read(folder)
     tables, state, parts = (load_arrays(Path(folder) / f"{n}.safetensors") for n in ("ontology", "state", "vectors"))
     try:

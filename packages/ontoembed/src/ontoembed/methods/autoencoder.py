@@ -25,12 +25,12 @@ _BLOCK_ROWS = 8192
 
 def fit(ontology: Ontology, settings: AutoencoderSettings) -> Embedding:
     sets = IdentitySets(identity_matrix(ontology, settings.hops, settings.relations))
-    return Embedding(ontology, sets.of_concepts(Autoencoder(sets.matrix, settings).codes(), ontology))
+    model = Autoencoder(sets.matrix, settings)
+    model.train(settings.epochs)
+    return Embedding(ontology, sets.of_concepts(model.codes(), ontology))
 
 
 class Autoencoder:
-    """Trains as it is made."""
-
     def __init__(self, sets: sparse.csr_array, settings: AutoencoderSettings) -> None:
         rng, device = np.random.default_rng(settings.seed), choose_device(settings.device)
         hidden = settings.dim + max(settings.dim // 2, 64)
@@ -38,18 +38,20 @@ class Autoencoder:
         self.output = SampledSoftmax(sets, hidden, TABLE_RATE, rng, device)
         self._first = RowAdagrad(self.output.outputs.table.clone(), TABLE_RATE)
         start = random_table(hidden, settings.dim, rng, device)
-        layers = [RowAdagrad(weights, LAYER_RATE) for weights in (start, start.T.contiguous())]
-        self._narrowing, self._widening = (layer.table for layer in layers)
-        for rows in self.output.batches(settings.epochs, "Training the autoencoder"):
+        self._layers = [RowAdagrad(weights, LAYER_RATE) for weights in (start, start.T.contiguous())]
+        self._narrowing, self._widening = (layer.table for layer in self._layers)
+
+    def train(self, epochs: int) -> None:
+        for rows in self.output.batches(epochs, "Training the autoencoder"):
             batch = self._inputs[rows]
             sums = product(batch, self._first.table).requires_grad_()
-            narrowing, widening = (layer.table.detach().requires_grad_() for layer in layers)
+            narrowing, widening = (layer.table.detach().requires_grad_() for layer in self._layers)
             last = gelu(sums) @ narrowing @ widening
             of_sums, *of_layers = torch.autograd.grad(
                 last, [sums, narrowing, widening], self.output.step(rows, last.detach())
             )
             self._first.step_through(batch, of_sums)
-            for layer, gradient in zip(layers, of_layers, strict=True):
+            for layer, gradient in zip(self._layers, of_layers, strict=True):
                 layer.step(np.arange(len(gradient)), gradient)
 
     def codes(self) -> Dense:

@@ -65,7 +65,7 @@ class OpevSettings(RelationSettings, Settings):
 
 @dataclass(frozen=True)
 class CorpusSettings(Settings):
-    corpus: tuple[str, ...] = setting((), "A text file to learn from, one passage a line; may be repeated.")
+    corpus: tuple[str, ...] = setting((), "A text file to learn from, one passage a line; may be repeated.", path=True)
     epochs: int = setting(5, "Passes over the data.", minimum=1)
     window: int = setting(5, "How many words on each side are context.", minimum=1)
     min_count: int = setting(2, "Rarer words are ignored.", minimum=1)

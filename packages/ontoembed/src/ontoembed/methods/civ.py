@@ -19,12 +19,12 @@ def fit(ontology: Ontology, settings: CivSettings) -> Embedding:
     if settings.dim is None:
         # A root has no members. Its own column, which its descendants have, places it near them.
         return Embedding(ontology, identity + sparse.diags_array(empty, dtype=np.float32, format="csr"))
-    vectors = _reduced(identity, settings.dim, np.random.default_rng(settings.seed))
+    vectors = _reduce(identity, settings.dim, np.random.default_rng(settings.seed))
     fill_from_neighbours(vectors, np.linalg.norm(vectors, axis=1) > 1e-4, ontology)
     return Embedding(ontology, vectors)
 
 
-def _reduced(matrix: sparse.csr_array, dim: int, rng: np.random.Generator) -> Dense:
+def _reduce(matrix: sparse.csr_array, dim: int, rng: np.random.Generator) -> Dense:
     """A randomised truncated SVD. Dimensions beyond the matrix's rank are zero."""
     from sklearn.utils.extmath import randomized_svd
 

@@ -3,14 +3,13 @@
 import logging
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from gensim.models import Word2Vec
-from gensim.models.callbacks import CallbackAny2Vec
 
 from ontoembed.core.errors import InputError, SettingError
+from ontoembed.core.extras import import_extra
 from ontoembed.core.progress import progress
 from ontoembed.embedding.model import Embedding
 from ontoembed.matching.inputs import check_text, open_text
@@ -35,8 +34,9 @@ def fit(ontology: Ontology, settings: CorpusSettings) -> Embedding:
         raise SettingError("The method corpus learns from text. Give --corpus FILE.")
     for name in settings.corpus:
         check_text(name)
+    gensim_models = import_extra("gensim.models", "The method corpus")
     # Threads would race, and the same seed would no longer give the same vectors.
-    model = Word2Vec(
+    model = gensim_models.Word2Vec(
         vector_size=settings.dim,
         window=settings.window,
         min_count=settings.min_count,
@@ -58,7 +58,9 @@ def fit(ontology: Ontology, settings: CorpusSettings) -> Embedding:
             )
         with progress("Training word2vec", settings.epochs) as advance:
             words = model.corpus_total_words
-            model.train(corpus_file=str(path), total_words=words, epochs=settings.epochs, callbacks=[_Tick(advance)])
+            callback = gensim_models.callbacks.CallbackAny2Vec()
+            callback.on_epoch_end = lambda _model: advance(1)
+            model.train(corpus_file=str(path), total_words=words, epochs=settings.epochs, callbacks=[callback])
     vectors, known = np.zeros((len(ontology), settings.dim), np.float32), np.zeros(len(ontology), bool)
     rows = ontology.indices(learnt)
     vectors[rows], known[rows] = model.wv[[tokens[concept] for concept in learnt]], True
@@ -89,11 +91,3 @@ def _tokens(part: Matched, window: int, tokens: dict[str, str]) -> Iterator[str]
             yield from words[:window]
         else:
             yield from words if len(words) <= 2 * window else [*words[:window], "\n", *words[-window:]]
-
-
-class _Tick(CallbackAny2Vec):  # type: ignore[misc]
-    def __init__(self, advance: Callable[[float], None]) -> None:
-        self._advance = advance
-
-    def on_epoch_end(self, model: Word2Vec) -> None:
-        self._advance(1)

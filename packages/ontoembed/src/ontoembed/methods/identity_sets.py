@@ -29,8 +29,8 @@ class IdentitySets:
         self._known = np.diff(identity.indptr) > 0
         # Sums of random 64-bit numbers, modulo 2**64: equal for equal sets only, but for a negligible chance.
         tags = np.random.default_rng(0).integers(2**64, size=identity.shape[1], dtype=np.uint64)
-        prints = np.add.reduceat(tags[identity.indices], identity.indptr[:-1][self._known])
-        _, first, self.of_known = np.unique(prints, return_index=True, return_inverse=True)
+        fingerprints = np.add.reduceat(tags[identity.indices], identity.indptr[:-1][self._known])
+        _, first, self.of_known = np.unique(fingerprints, return_index=True, return_inverse=True)
         self.matrix = identity[np.flatnonzero(self._known)[first]][:, np.flatnonzero(np.bincount(identity.indices))]
 
     def of_concepts(self, vectors: Dense, ontology: Ontology) -> Dense:

@@ -18,17 +18,17 @@ MIN_WIDTH = 16
 
 def fit(ontology: Ontology, settings: OpevSettings) -> Embedding:
     """The `is_a` block holds a concept's own paths. Another relation's block holds the paths of its targets."""
-    groups = _groups(ontology, ontology.chosen_relations(settings.relations)[1:], settings.dim)
+    groups = _group_relations(ontology, ontology.chosen_relations(settings.relations)[1:], settings.dim)
     width = settings.dim // (len(groups) + 1)
     vectors = np.zeros((len(ontology), settings.dim), np.float32)
-    own = settings.dim - width * len(groups)
-    paths = vectors[:, :own] = path_codes(ontology.parents, own)
-    for at, group in zip(range(own, settings.dim, width), groups, strict=True):
+    first_width = settings.dim - width * len(groups)
+    paths = vectors[:, :first_width] = path_codes(ontology.parents, first_width)
+    for at, group in zip(range(first_width, settings.dim, width), groups, strict=True):
         vectors[:, at : at + width] = scaled_rows(ontology.matrix(group)) @ paths[:, :width]
     return Embedding(ontology, vectors, info={"blocks": [[IS_A], *groups]})
 
 
-def _groups(ontology: Ontology, relations: list[str], dim: int) -> list[list[str]]:
+def _group_relations(ontology: Ontology, relations: list[str], dim: int) -> list[list[str]]:
     """The commonest relations get a block each. When there are too many for `dim`, the rest share the last."""
     counts = np.bincount(ontology.edges[:, 1], minlength=len(ontology.relations))
     relations = sorted(relations, key=lambda name: -counts[ontology.relation(name)])
@@ -58,11 +58,11 @@ def path_codes(parents: sparse.csr_array, width: int) -> Dense:
         # Numbered by their parents' numbers, so that close numbers mean close concepts.
         level = level[np.argsort(shares[level] @ rank, kind="stable")]
         rank[level] = codes[level, min(depth, width - 1)] = np.arange(1, len(level) + 1) / len(level)
-        level, depth = _released(children[level].indices, waiting), depth + 1
+        level, depth = _release_children(children[level].indices, waiting), depth + 1
     return np.asarray(codes[node])
 
 
-def _released(reached: Indices, waiting: Indices) -> Indices:
+def _release_children(reached: Indices, waiting: Indices) -> Indices:
     """The nodes whose last parent was just placed."""
     nodes, counts = np.unique(reached, return_counts=True)
     waiting[nodes] -= counts

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ontoembed.core.errors import InputError, OutputError
+from ontoembed.core.errors import InputError
 from ontoembed.embedding.metrics import metric_named
 from ontoembed.embedding.model import Embedding
 from ontoembed.io.atomic import StrPath, check_writable, output
-from ontoembed.io.packing import format_suffix
+from ontoembed.io.packing import check_format
 from ontoembed.io.spreadsheets import as_text
 from ontoembed.methods.releases.changes import Changes, find_changes
 from ontoembed.ontology.columns import Indices, to_numpy
@@ -72,8 +72,7 @@ class ReleaseReport:
 
 
 def check_report_path(path: StrPath) -> None:
-    if format_suffix(Path(path)) != ".tsv":
-        raise OutputError(f"The report is a table of tab-separated text, so {path} must end in .tsv.")
+    check_format(Path(path), "a tab-separated table", ".tsv", ".txt")
     check_writable(path)
 
 
