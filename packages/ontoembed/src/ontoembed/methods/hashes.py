@@ -61,5 +61,5 @@ def random_rows(hashes: Hashes, dim: int) -> Dense:
         block = rows[start : start + _BLOCK_ROWS]
         block[:] = rehash(hashes[start : start + _BLOCK_ROWS, None], salts).view(np.uint8)[:, :dim]
         block -= 127.5
-        block *= (3 / dim) ** 0.5 / 128
+        block *= (3 / max(dim, 1)) ** 0.5 / 128
     return rows
