@@ -39,3 +39,9 @@ def test_tables_and_subsections_are_read_once_and_in_their_place(write, sentence
     assert titles == ["DRUG INTERACTIONS", "CLINICAL PHARMACOLOGY", "PHARMACOKINETICS"]
     assert document.subject == "toyamide"
     assert document.url.endswith("setid=abc-1")
+
+
+def test_a_label_that_does_not_name_its_drug_is_counted(write, caplog):
+    [document] = read_corpus(write("labels.json", json.dumps(LABEL | {"openfda": {}})))
+    assert not document.subject
+    assert "field openfda does not name it (1)" in caplog.text

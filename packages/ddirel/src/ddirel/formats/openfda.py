@@ -10,6 +10,7 @@ from ddirel.data.document import Document
 from ddirel.data.drug_labels import label_names, label_url
 from ddirel.data.json_records import json_items, json_records
 from ddirel.data.outline import Outline
+from ddirel.data.unused import Unused
 from ontoembed import InputError
 from ontoembed.io.input_file import Element, InputFile
 
@@ -27,19 +28,21 @@ def recognises(file: InputFile) -> bool:
     return file.head.lstrip().startswith(("{", "[")) and _LABEL_FIELD.search(file.head) is not None
 
 
-def read(file: InputFile, settings: object) -> Iterator[Document | InputError]:
+def read(file: InputFile, settings: object) -> Iterator[Document | InputError | Unused]:
     if _ENVELOPE.match(file.head):
         records = json_items(file, "results.item")
     else:
         records = (record for _, _, record in json_records(file))
+    unused = Unused()
     for number, record in enumerate(records, 1):
         if isinstance(record, InputError):
             yield record
         else:
-            yield attempt(f"{file}, label {number}", _document, record, f"{file.stem}:{number}")
+            yield attempt(f"{file}, label {number}", _document, record, f"{file.stem}:{number}", unused)
+    yield unused
 
 
-def _document(label: dict[str, Any], default_id: str) -> Document:
+def _document(label: dict[str, Any], default_id: str, unused: Unused) -> Document:
     sections = [
         (field, " ".join(text.split()))
         for field, texts in label.items()
@@ -57,6 +60,8 @@ def _document(label: dict[str, Any], default_id: str) -> Document:
     names = label.get("openfda") or {}
     brand, generic = ((names.get(field) or [""])[0] for field in ("brand_name", "generic_name"))
     subject, aliases = label_names(brand, generic)
+    if not subject:
+        unused["what labels only imply of their drug, as their field openfda does not name it"] += 1
     set_id = label.get("set_id", "")
     return replace(outline.document(set_id or default_id), subject=subject, aliases=aliases, url=label_url(set_id))
 
