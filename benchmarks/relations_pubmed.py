@@ -1,6 +1,6 @@
 """Times `ddirel predict` on a real file of PubMed's baseline, and extrapolates to all of PubMed.
 
-python benchmarks/relations_pubmed.py MODEL FILE [--also="--workers 1"]...
+python benchmarks/relations_pubmed.py MODEL FILE [--also "--workers 1"]...
 
 Each time is that of the whole process, with its start. The extrapolation goes by the amount of text.
 """

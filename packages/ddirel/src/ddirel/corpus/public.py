@@ -13,7 +13,8 @@ from ddirel.corpus.inputs import Input
 from ddirel.data.document import Document
 from ontoembed import SettingError
 from ontoembed.io.atomic import atomic_folder
-from ontoembed.io.downloads import cache_folder, download
+from ontoembed.io.cache import cache_path
+from ontoembed.io.downloads import download
 
 log = logging.getLogger(__name__)
 
@@ -78,10 +79,10 @@ def download_corpus(name: str) -> Path:
     files = [download(url, sha256) for url, sha256 in corpus.files.items()]
     if len(files) == 1:
         return files[0]
-    with atomic_folder(cache_folder() / name) as folder:
+    with atomic_folder(cache_path("corpora", name)) as folder:
         for file in files:
             shutil.copy(file, folder)
-    return cache_folder() / name
+    return cache_path("corpora", name)
 
 
 @dataclass(frozen=True)
@@ -117,9 +118,8 @@ def content_hash(item: Input) -> str:
     """The start of a SHA-256 hash of the input and its companions, decompressed and with line feeds."""
     hashes = []
     for file in (item.file, *item.companions):
-        if file.suffix != ".conf":  # brat's settings say nothing of the corpus
-            with file.binary() as stream:
-                hashes.append(hashlib.sha256(stream.read(_LARGEST_BYTES).replace(b"\r\n", b"\n")).digest())
+        with file.binary() as stream:
+            hashes.append(hashlib.sha256(stream.read(_LARGEST_BYTES).replace(b"\r\n", b"\n")).digest())
     return hashlib.sha256(b"".join(sorted(hashes))).hexdigest()[:10]
 
 

@@ -45,7 +45,7 @@ def recognises(file: InputFile) -> bool:
 
 def companions(file: InputFile) -> list[InputFile]:
     partner = file.beside(f"{file.stem}.txt" if file.suffix == ".ann" else f"{file.stem}.ann")
-    return [companion for companion in (partner, _configuration_file(file)) if companion]
+    return [partner] if partner else []
 
 
 def read(file: InputFile, settings: object) -> Iterator[Document | InputError | Unused]:
@@ -90,12 +90,9 @@ def _stops_short(mention: _Line) -> bool:
     return bool(span and mention.text and len(mention.text) < int(span[2]) - int(span[1]))
 
 
-def _configuration_file(file: InputFile) -> InputFile | None:
-    return next(filter(None, map(file.beside, _CONFIGURATIONS)), None)
-
-
 def _read_configuration(file: InputFile) -> _Configuration:
-    configuration, source = _Configuration({}, set()), _configuration_file(file)
+    configuration = _Configuration({}, set())
+    source = next(filter(None, map(file.beside, _CONFIGURATIONS)), None)
     section = re.search(r"^\[relations\](.*?)(?=^\[|\Z)", source.content(), re.M | re.S) if source else None
     for type, first_role, rest in re.findall(r"^\s*([^#<\s]\S*)[ \t]+(\w+):(.*)", section[1], re.M) if section else ():
         configuration.head_roles[type] = first_role
