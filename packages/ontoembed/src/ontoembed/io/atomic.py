@@ -16,8 +16,7 @@ from ontoembed.core.errors import OutputError
 from ontoembed.io import packing
 from ontoembed.io.protection import StrPath as StrPath
 from ontoembed.io.protection import note_input, note_output, protect_inputs
-from ontoembed.io.workspace import PARTIAL as PARTIAL
-from ontoembed.io.workspace import unwritable, workspace
+from ontoembed.io.workspace import NEW, OLD, unwritable, workspace
 
 log = logging.getLogger(__name__)
 _DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/self/fd/\d+")
@@ -129,7 +128,7 @@ def atomic_folder(target: StrPath, replaceable: Collection[str] | None = None) -
     check_writable(target, folder=True)
     path = Path(target).resolve()
     with workspace(path) as folder:
-        new, old = folder / "new", folder / "old"
+        new, old = folder / NEW, folder / OLD
         new.mkdir()
         yield new
         if path.exists():

@@ -226,7 +226,11 @@ class InputFile:
         return decoding.parse_json(text, str(self))
 
     def elements(self, *tags: str) -> Iterator[Element]:
-        """Each complete XML element of these names. It is forgotten afterwards, so any size can be read."""
+        """Each complete XML element of these names. It is forgotten afterwards, so any size can be read.
+
+        Args:
+            tags: Their names, with any namespace in front as `{uri}name`, or `{*}name` for any.
+        """
         from lxml import etree
 
         try:
@@ -250,7 +254,11 @@ class InputFile:
             raise InputError(f"{self} is not well-formed XML: {error.msg}. Mend it or download it again.") from error
 
     def has_columns(self, *columns: str | tables.Column) -> bool:
-        """Whether this is a table with these columns. A column may list several spellings: `child|subject`."""
+        """Whether this is a table with these columns. A column may list several spellings: `child|subject`.
+
+        Args:
+            columns: Those that its header must name. Case, spaces and punctuation do not matter.
+        """
         return tables.has_columns(self, columns)
 
     def rows(

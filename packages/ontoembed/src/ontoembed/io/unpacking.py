@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from ontoembed.core.errors import InputError
-from ontoembed.io.packing import SUFFIXES as SUFFIXES
 
 MAX_EXPANSION = 300
 """How many times its size a compressed file may grow, once it is past `ALWAYS_ALLOWED_BYTES`."""
 ALWAYS_ALLOWED_BYTES = 64 << 20
 MAX_ZIP_DEPTH = 3
+_BUFFER_BYTES = 1 << 16
 _FEW_MEMBERS = 100
 ZIP_MAGIC = b"PK\x03\x04"
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
@@ -101,9 +101,6 @@ class Archive:
         else:
             check_expansion(self.path, self._stored_bytes, self._total_expanded)
 
-    def shrinkage(self, name: str) -> float:
-        return self.members[name].compress_size / max(self.members[name].file_size, 1)
-
 
 @lru_cache(maxsize=MAX_ZIP_DEPTH)
 def _open_inner_zip(outer: Archive, name: str) -> zipfile.ZipFile:
@@ -112,17 +109,13 @@ def _open_inner_zip(outer: Archive, name: str) -> zipfile.ZipFile:
         return zipfile.ZipFile(io.BytesIO(member.read()))
 
 
-def decompress(file: Any, on_read: Callable[[int], None], buffer_bytes: int = 1 << 16) -> io.BufferedReader:
+def decompress(file: Any, on_read: Callable[[int], None]) -> io.BufferedReader:
     """The content of an open file, decompressed if need be. `on_read` is told how many bytes have come out so far."""
     stream = file
     for magic, open_compressed in _DECOMPRESSORS.items():
         if re.match(magic, stream.peek(8)):
             stream = open_compressed(stream)
-    return io.BufferedReader(_Metered(stream, on_read), buffer_bytes)
-
-
-def unpacked(file: Any, name: str, shrinkage: float = 1, buffer: int = 1 << 18) -> io.BufferedReader:
-    return decompress(file, lambda count: check_expansion(name, file.tell() * shrinkage, count), buffer)
+    return io.BufferedReader(_Metered(stream, on_read), _BUFFER_BYTES)
 
 
 @contextmanager
@@ -134,9 +127,6 @@ def report_damage(name: object) -> Iterator[None]:
         if isinstance(error, OSError) and error.errno:  # gzip and bz2 report damage without a number
             raise
         raise InputError(f"{name} is truncated or damaged ({error}). Download it again.") from error
-
-
-damage_reported = report_damage
 
 
 class _Metered(io.RawIOBase):

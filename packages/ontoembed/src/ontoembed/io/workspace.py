@@ -14,6 +14,8 @@ from ontoembed.core.errors import Error, OutputError
 
 PARTIAL = ".partial-"
 """How the name of a workspace starts."""
+NEW, OLD = "new", "old"
+"""Where, in a workspace, a new folder is filled, and where the one that it replaces goes."""
 _LOCK = ".lock"
 _CONTENT = "content"
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
@@ -70,7 +72,9 @@ def _remove_abandoned(parent: Path, host: str, name: str) -> None:
     for folder in parent.glob(f"{PARTIAL}*-*-*"):
         its_host, its_name = folder.name.removeprefix(PARTIAL).split("-")[:2]
         with suppress(OSError, NotImplementedError):  # filelock's Timeout is an OSError
-            if (its_host == host or its_name == name) and (folder / _CONTENT).is_dir():
+            content = folder / _CONTENT
+            has_only_copy = (content / OLD).is_dir() and (content / NEW).is_dir()  # killed between two renames
+            if (its_host == host or its_name == name) and content.is_dir() and not has_only_copy:
                 FileLock(folder / _LOCK).acquire(timeout=0).lock.release()
                 shutil.rmtree(folder)
 

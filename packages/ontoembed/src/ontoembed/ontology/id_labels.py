@@ -1,11 +1,15 @@
 """Names in words for concepts whose only name is their id, such as `http://example.org/pizza#CheeseTopping`."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pyarrow.compute as pc
 
 from ontoembed.ontology.columns import Indices, Texts, to_numpy
 from ontoembed.ontology.ids import last_parts
-from ontoembed.ontology.model import Ontology
+
+if TYPE_CHECKING:
+    from ontoembed.ontology.model import Ontology
 
 
 def in_words(ids: Texts) -> Texts:
@@ -14,9 +18,13 @@ def in_words(ids: Texts) -> Texts:
     return pc.replace_substring_regex(ends, r"(\p{Ll})(\p{Lu})", r"\1 \2")
 
 
-def spoken_ids(ontology: Ontology) -> tuple[Indices, Texts]:
-    """The concepts that have no label, or one that repeats the end of their IRI, where their id has other words."""
-    ids, labels = ontology.column("id"), ontology.column("label")
+def spoken_ids(ontology: "Ontology") -> tuple[Indices, Texts]:
+    """`names_in_ids` for an ontology's concepts."""
+    return names_in_ids(ontology.column("id"), ontology.column("label"))
+
+
+def names_in_ids(ids: Texts, labels: Texts) -> tuple[Indices, Texts]:
+    """The rows whose label is missing or repeats the end of their IRI, and the words in their ids, if those are new."""
     rows = np.flatnonzero(to_numpy(pc.or_(pc.equal(labels, ""), pc.starts_with(ids, "http"))))
     ids, labels = ids.take(rows), labels.take(rows)
     unnamed = to_numpy(pc.or_(pc.equal(labels, ""), pc.equal(labels, last_parts(ids))))

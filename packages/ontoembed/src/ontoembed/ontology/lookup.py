@@ -1,16 +1,13 @@
 """Finds the one concept that a person means by an id or a name."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache, cached_property, partial
-from weakref import WeakKeyDictionary, proxy
+from collections.abc import Iterable
+from functools import cache, partial
 
 import numpy as np
 import pyarrow.compute as pc
 
 from ontoembed.core.errors import NotFoundError
-from ontoembed.ontology.column_search import ColumnSearch
-from ontoembed.ontology.columns import Indices, Texts, texts, to_numpy
-from ontoembed.ontology.id_labels import spoken_ids
+from ontoembed.ontology.columns import Indices, texts, to_numpy
 from ontoembed.ontology.ids import last_parts
 from ontoembed.ontology.model import Ontology
 
@@ -45,7 +42,7 @@ def try_concepts(ontology: Ontology, queries: Iterable[str]) -> Indices:
 def _candidates(ontology: Ontology, query: str) -> Indices:
     """The concepts that bear this name, under the surest kind of name that any does."""
     if query.strip():
-        for rows in _names_of(ontology).candidates(query.strip()):
+        for rows in ontology.name_search.candidates(query.strip()):
             if len(rows):
                 return np.unique(rows)
     return np.empty(0, np.int32)
@@ -57,64 +54,11 @@ def _why_not_found(ontology: Ontology, query: str) -> NotFoundError:
         return NotFoundError(f"'{query}' names {len(rows)} concepts: {_list_concepts(ontology, rows)}. Give one's id.")
     local_name = str(last_parts(texts([query]))[0])  # of `schema:Movie`, or of an IRI with http for https
     if local_name:
-        rows = _names_of(ontology).iri_ends.rows(local_name)
+        rows = ontology.name_search.by_iri_end.rows(local_name)
     if not len(rows):
         rows = _similar_names(ontology, query)
     hint = f"Did you mean {_list_concepts(ontology, rows)}?" if len(rows) else "Give an id, a label or a synonym."
     return NotFoundError(f"No concept is called '{query}'. {hint}")
-
-
-def _names_of(ontology: Ontology) -> "_Names":
-    if ontology not in _NAMES:
-        _NAMES[ontology] = _Names(ontology)
-    return _NAMES[ontology]
-
-
-class _Names:
-    """The columns in which a name is sought. They last as long as their ontology."""
-
-    def __init__(self, ontology: Ontology) -> None:
-        self._ontology = proxy(ontology)
-        ids, xrefs = ontology.column("id"), ontology.xrefs["text"]
-        self._labels, self._synonyms, self._ids, self._xrefs = (
-            ColumnSearch(column, pc.utf8_lower)
-            for column in (ontology.column("label"), ontology.synonyms["text"], ids, xrefs)
-        )
-        self._codes, self.iri_ends = ColumnSearch(xrefs, _codes), ColumnSearch(ids, _iri_ends)
-
-    def candidates(self, query: str) -> Iterator[Indices]:
-        """The concepts that the query may name, from the surest kind of name to the least."""
-        ontology, lowered = self._ontology, str(pc.utf8_lower(query))
-        if len(rows := self._labels.rows(lowered)):
-            yield from (rows[to_numpy(pc.equal(ontology.column("label").take(rows), query))], rows)
-        if len(at := self._synonyms.rows(lowered)):
-            named = ontology.synonyms.take(at)
-            rows = to_numpy(named["concept"])
-            same_case, exact = to_numpy(pc.equal(named["text"], query)), to_numpy(named["scope"]) == 0
-            yield from (rows[same_case & exact], rows[same_case], rows[exact], rows)
-        yield self._ids.rows(lowered)
-        for xrefs in (self._xrefs, self._codes):
-            yield to_numpy(ontology.xrefs["concept"].take(xrefs.rows(lowered)))
-        yield self.iri_ends.rows(query)
-        rows, words = self._spoken
-        yield rows[words.rows(lowered)]
-
-    @cached_property
-    def _spoken(self) -> tuple[Indices, ColumnSearch]:
-        rows, words = spoken_ids(self._ontology)
-        return rows, ColumnSearch(words, pc.utf8_lower)
-
-
-_NAMES: WeakKeyDictionary[Ontology, _Names] = WeakKeyDictionary()
-
-
-def _codes(xrefs: Texts) -> Texts:
-    """`d001241` of `MESH:D001241`."""
-    return pc.replace_substring_regex(pc.utf8_lower(xrefs), "^[^:]*:?", "", max_replacements=1)
-
-
-def _iri_ends(ids: Texts) -> Texts:
-    return pc.if_else(pc.match_substring_regex(ids, "[#/]"), last_parts(ids), "")
 
 
 def _similar_names(ontology: Ontology, query: str) -> Indices:

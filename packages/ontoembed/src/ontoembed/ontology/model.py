@@ -14,6 +14,7 @@ from ontoembed.core.errors import NotFoundError
 from ontoembed.ontology.column_search import ColumnSearch
 from ontoembed.ontology.columns import TEXT, Indices, Texts, positions, texts, to_numpy
 from ontoembed.ontology.ids import as_typed, compact
+from ontoembed.ontology.name_search import NameSearch
 
 IS_A = "is_a"
 SCOPES = ("EXACT", "NARROW", "BROAD", "RELATED")
@@ -51,7 +52,12 @@ class Ontology:
 
     @classmethod
     def of_ids(cls, ids: Iterable[str], labels: Iterable[str] | None = None) -> "Ontology":
-        """Distinct ids without edges, for vectors that do not come from an ontology."""
+        """Distinct ids without edges, for vectors that do not come from an ontology.
+
+        Args:
+            ids: One for each concept.
+            labels: In the same order; by default, none.
+        """
         column = texts(ids)
         blank = texts([""] * len(column))
         return cls(pa.table({"id": column, "label": blank if labels is None else texts(labels), "definition": blank}))
@@ -63,7 +69,11 @@ class Ontology:
         return f"<Ontology of {len(self):,} concepts and {len(self.edges):,} edges>"
 
     def column(self, name: str) -> Texts:
-        """`id`, `label` or `definition` of every concept."""
+        """`id`, `label` or `definition` of every concept.
+
+        Args:
+            name: Which of the three.
+        """
         return texts(self.concepts[name])
 
     @cached_property
@@ -77,7 +87,11 @@ class Ontology:
         return list(self.concepts["label"].to_pylist())
 
     def indices(self, ids: Iterable[str] | Texts) -> Indices:
-        """The row of each id, old id, PURL or `GO_0008150`; -1 where there is none."""
+        """The row of each id, old id, PURL or `GO_0008150`; -1 where there is none.
+
+        Args:
+            ids: Any number; they are looked up all at once.
+        """
         wanted = texts(ids)
         rows = self._positions(wanted)
         missing = np.flatnonzero(rows < 0)
@@ -101,8 +115,20 @@ class Ontology:
     def _id_search(self) -> ColumnSearch:
         return ColumnSearch(self._all_ids)
 
+    @cached_property
+    def name_search(self) -> NameSearch:
+        """Keeps what `ontology.lookup` has sorted.
+
+        :meta private:
+        """
+        return NameSearch(self.concepts, self.synonyms, self.xrefs)
+
     def relation(self, name: str) -> int:
-        """The position in `relations` of a relation given by id, shorthand or label."""
+        """The position in `relations` of a relation given by id, shorthand or label.
+
+        Args:
+            name: Case does not matter, nor whether words are joined by spaces or underscores.
+        """
         if name in self._relation_positions:
             return self._relation_positions[name]
         spellings = [
@@ -123,14 +149,22 @@ class Ontology:
         return {name: position for position, name in enumerate(self.relations)}
 
     def chosen_relations(self, names: Iterable[str] | None) -> list[str]:
-        """`is_a` and the named relations, or all. One name may list several, separated by commas."""
+        """`is_a` and the named relations, or all. One name may list several, separated by commas.
+
+        Args:
+            names: As for `relation`; None for all.
+        """
         if names is None:
             return list(self.relations)
         parts = [part.strip() for name in ([names] if isinstance(names, str) else names) for part in name.split(",")]
         return [self.relations[position] for position in sorted({0, *map(self.relation, parts)})]
 
     def matrix(self, relations: Iterable[str] | None = None) -> sparse.csr_array:
-        """Boolean (subject, target) of the given relations, or of all."""
+        """Boolean (subject, target) of the given relations, or of all.
+
+        Args:
+            relations: Their names, as for `relation`.
+        """
         edges = self.edges
         if relations is not None:
             edges = edges[np.isin(edges[:, 1], [self.relation(name) for name in relations])]
@@ -169,11 +203,19 @@ class Ontology:
         return list(self.concepts["id"].take(self.descendant_rows(self._row_of(concept))).to_pylist())
 
     def ancestor_rows(self, row: int) -> Indices:
-        """`ancestors` by row numbers. It costs only as much as there are ancestors."""
+        """`ancestors` by row numbers. It costs only as much as there are ancestors.
+
+        Args:
+            row: The concept's.
+        """
         return _breadth_first(self.parents, row)
 
     def descendant_rows(self, row: int) -> Indices:
-        """`descendants` by row numbers."""
+        """`descendants` by row numbers.
+
+        Args:
+            row: The concept's.
+        """
         return _breadth_first(self.children, row)
 
     def _row_of(self, concept: str) -> int:
@@ -182,14 +224,22 @@ class Ontology:
         return find_concept(self, concept)
 
     def subtree(self, roots: Sequence[int] | Indices) -> Indices:
-        """The rows of `roots` and of all their `is_a` descendants, in order."""
+        """The rows of `roots` and of all their `is_a` descendants, in order.
+
+        Args:
+            roots: Row numbers.
+        """
         from scipy.sparse import csgraph
 
         depths = csgraph.dijkstra(self.parents.T, indices=roots, unweighted=True, min_only=True)
         return np.flatnonzero(np.isfinite(depths))
 
     def subset(self, rows: Indices) -> "Ontology":
-        """The given distinct concepts, in the given order, with the edges among them."""
+        """The given distinct concepts, in the given order, with the edges among them.
+
+        Args:
+            rows: Their row numbers.
+        """
         new = np.full(len(self), -1, np.int32)
         new[rows] = np.arange(len(rows))
         edges = np.column_stack([new[self.edges[:, 0]], self.edges[:, 1], new[self.edges[:, 2]]])
