@@ -64,7 +64,8 @@ def test_tables_give_the_hierarchy_and_bridge_a_gap_with_a_warning(tmp_path):
     (tmp_path / "trees.csv").write_text("mesh_id,mesh_tree_number\nD1,D02\nD2,D02.1\nD4,D02.1.5.7\n")
     (tmp_path / "README").write_text("MeSH")
     ontology = load_ontology(tmp_path)
-    assert (len(ontology), edges(ontology)) == (4, {("Aspirin", "is_a", "Acids"), ("Deep", "is_a", "Aspirin")})
+    assert len(ontology) == 4
+    assert edges(ontology) == {("Aspirin", "is_a", "Acids"), ("Deep", "is_a", "Aspirin")}
     assert "D02.1.5" in ontology.info["warnings"][0]
 
 

@@ -87,7 +87,8 @@ def test_names_codes_and_retired_cuis_are_kept(release):
 )
 def test_filters(options, labels, count, release):
     ontology = load_ontology(release, **options)
-    assert (ontology.labels, len(ontology.edges)) == (labels, count)
+    assert ontology.labels == labels
+    assert len(ontology.edges) == count
 
 
 @pytest.mark.parametrize("option", ["umls_source", "umls_language", "umls_type"])

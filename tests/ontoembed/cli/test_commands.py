@@ -27,7 +27,8 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 def test_train_names_the_model_after_its_input_and_equals_python(cli, drug_vectors):
     result = cli("train", EXAMPLE)
-    assert (result.exit_code, result.stdout) == (0, "")
+    assert result.exit_code == 0
+    assert result.stdout == ""
     assert np.array_equal(ontoembed.load("drugs.model").vectors, drug_vectors.vectors)
 
 
@@ -47,7 +48,10 @@ def test_a_result_never_replaces_an_input(cli, obo, command):
 def test_settings_become_options(cli):
     cli("train", EXAMPLE, "--method", "oliv", "--dim", 7, "--seed", 3, "--relations", "has role", "-o", "m")
     settings = json.loads(cli("inspect", "m", "--json").stdout)["settings"]
-    assert (settings["dim"], settings["seed"], settings["relations"], settings["hops"]) == (7, 3, ["has role"], 6)
+    assert settings["dim"] == 7
+    assert settings["seed"] == 3
+    assert settings["relations"] == ["has role"]
+    assert settings["hops"] == 6
 
 
 def test_similar_prints_json(cli, model):

@@ -88,14 +88,16 @@ def method_with(*field):
 def test_a_plugin_that_would_break_the_commands_is_left_out(plugin, message, cli, caplog):
     before = hooks.methods()
     with ontoembed.plugged(plugin):
-        assert hooks.methods() == before and cli("train", "--help").exit_code == 0
+        assert hooks.methods() == before
+        assert cli("train", "--help").exit_code == 0
     assert message in caplog.text
 
 
 def test_plugging_the_same_plugin_twice_changes_nothing(caplog):
     plugin = giving([ontoembed.Method("fill", "", fill, Settings)])
     with ontoembed.plugged(plugin), ontoembed.plugged(plugin):
-        assert "fill" in hooks.methods() and not caplog.text
+        assert "fill" in hooks.methods()
+        assert not caplog.text
 
 
 @pytest.mark.parametrize("recognises", ["no_such_module:recognises", lambda source: 1 / 0])

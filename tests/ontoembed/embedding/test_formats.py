@@ -22,7 +22,8 @@ def test_numpy_or_scipy_reads_npz_without_pickle(embedding, tmp_path):
     embedding.export(tmp_path / "v.npz")
     stored = np.load(tmp_path / "v.npz", allow_pickle=False)
     vectors = sparse.load_npz(tmp_path / "v.npz").toarray() if sparse.issparse(embedding.vectors) else stored["vectors"]
-    assert (stored["ids"].tolist(), vectors.tolist()) == (IDS, VECTORS.tolist())
+    assert stored["ids"].tolist() == IDS
+    assert vectors.tolist() == VECTORS.tolist()
 
 
 @pytest.mark.parametrize(
@@ -36,7 +37,8 @@ def test_numpy_or_scipy_reads_npz_without_pickle(embedding, tmp_path):
 def test_gensim_reads_its_formats_exactly(embedding, tmp_path, name, read):
     embedding.export(tmp_path / name)
     keyed = read(str(tmp_path / name))
-    assert (keyed.index_to_key, keyed[IDS].tolist()) == (IDS, VECTORS.tolist())
+    assert keyed.index_to_key == IDS
+    assert keyed[IDS].tolist() == VECTORS.tolist()
 
 
 def test_pyarrow_reads_parquet(embedding, tmp_path):

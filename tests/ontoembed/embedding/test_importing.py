@@ -23,7 +23,8 @@ def test_what_gensim_writes_is_read_whatever_the_name(tmp_path_factory, vectors,
     keyed.add_vectors(IDS, vectors)
     keyed.save_word2vec_format(str(path), binary=binary)
     found = import_vectors(path)
-    assert found.ids == IDS and np.array_equal(found.vectors, vectors)
+    assert found.ids == IDS
+    assert np.array_equal(found.vectors, vectors)
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
@@ -56,7 +57,8 @@ def test_an_ontology_gives_labels_and_a_current_id_wins_over_an_old_one(cli, obo
     np.savez(tmp_path / "v.npz", ids=ids, vectors=np.arange(8.0).reshape(4, 2))
     result = cli("import", tmp_path / "v.npz", "--ontology", terms, "-o", tmp_path / "model")
     saved = ontoembed.load(tmp_path / "model")
-    assert saved.ids == ["GO:1", "GO:2"] and saved[["one", "two"]].tolist() == [[2, 3], [6, 7]]
+    assert saved.ids == ["GO:1", "GO:2"]
+    assert saved[["one", "two"]].tolist() == [[2, 3], [6, 7]]
     assert "2 ids" in result.stderr
 
 
@@ -85,7 +87,9 @@ def test_a_bad_file_gets_one_message_and_no_model(cli, tmp_path, content, messag
     path = tmp_path / "v.npz"
     np.savez(path, **content) if isinstance(content, dict) else path.write_bytes(content)
     result = cli("import", path, "-o", tmp_path / "model")
-    assert result.exit_code == 1 and message in result.stderr and not (tmp_path / "model").exists()
+    assert result.exit_code == 1
+    assert message in result.stderr
+    assert not (tmp_path / "model").exists()
 
 
 @pytest.mark.parametrize("name", ["v.npz", "v.txt", "v.txt.gz", "v.bin.xz", "v.tsv", "v.tsv.gz", "v.parquet"])
@@ -135,3 +139,11 @@ def test_importing_does_not_replace_a_trained_model_of_the_default_name(cli, dru
     drug_vectors.export("drugs.npz")
     assert "-o drugs.model" in cli("import", "drugs.npz").stderr
     assert ontoembed.load("drugs.model").ontology.labels == drug_vectors.ontology.labels
+
+
+@pytest.mark.parametrize("name", ["v.txt", "v.bin"])
+def test_the_first_vectors_can_be_read_alone(tmp_path, name):
+    ontoembed.Embedding(ontoembed.Ontology.of_ids(IDS), VECTORS).export(tmp_path / name)
+    keys, vectors = word2vec_files.read_word2vec(ontoembed.InputFile(tmp_path / name), limit=2)
+    assert keys == IDS[:2]
+    assert np.array_equal(vectors, VECTORS[:2])

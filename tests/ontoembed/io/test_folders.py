@@ -96,3 +96,12 @@ def test_without_mapping_the_arrays_do_not_depend_on_their_file(tmp_path, monkey
     with path.open("r+b") as file:
         file.write(bytes(path.stat().st_size))
     assert numbers.tolist() == [0, 1, 2]
+
+
+def test_a_file_from_another_model_is_refused_but_the_card_may_be_edited(tmp_path):
+    save(tmp_path / "model", "a.safetensors", "README.md")
+    write_files(tmp_path / "model", "README.md", content="other")
+    FORMAT.read(tmp_path / "model")
+    write_files(tmp_path / "model", "a.safetensors", content="other")
+    with pytest.raises(InputError, match="from another model"):
+        FORMAT.read(tmp_path / "model")

@@ -56,7 +56,8 @@ def test_old_ids_resolve_as_when_followed_one_by_one(declared, obsolete, replace
 def test_further_labels_in_the_chosen_language_are_synonyms(language, label, synonyms):
     labels = [("A", "Katze", "de-AT"), ("A", "Felis", ""), ("A", "moggy", "en-GB"), ("A", "cat", "EN")]
     found = dump(built(language, concepts="A", labels=labels))
-    assert (found["labels"]["A"], found["synonyms"].get("A", [])) == (label, synonyms)
+    assert found["labels"]["A"] == label
+    assert found["synonyms"].get("A", []) == synonyms
 
 
 @pytest.mark.parametrize(

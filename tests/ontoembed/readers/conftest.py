@@ -17,8 +17,8 @@ def read(tmp_path_factory):
         for number, content in enumerate(contents):
             (folder / f"file{number}").write_bytes(content.encode() if isinstance(content, str) else content)
         ontology = ontoembed.load_ontology(*sorted(folder.iterdir()), **options)
-        found = dump(ontology)
-        return found | {"edges": set(map(tuple, found["edges"])), "ontology": ontology, **ontology.info}
+        result = dump(ontology)
+        return result | {"edges": set(map(tuple, result["edges"])), "ontology": ontology, **ontology.info}
 
     return load
 

@@ -28,11 +28,11 @@ def zipped(data):
     return buffer.getvalue()
 
 
-def assert_right(found, case):
+def assert_right(result, case):
     expected = json.loads((case / "expected.json").read_text(encoding="utf-8"))
     del expected["what"]
     expected["edges"] = set(map(tuple, expected["edges"]))
-    assert {key: found[key] for key in expected} == expected
+    assert {key: result[key] for key in expected} == expected
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)

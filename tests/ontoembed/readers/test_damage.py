@@ -61,8 +61,8 @@ def test_nesting_past_the_limit_is_refused(make, read, turtle, rdfxml):
 
 def test_an_expression_shared_many_times_over_is_walked_once(read, turtle):
     levels = "".join(f"_:n{n} owl:intersectionOf (_:n{n + 1} _:n{n + 1}) ." for n in range(80))
-    found = read(turtle(f":A rdfs:subClassOf _:n0 . {levels} _:n80 owl:intersectionOf (:B :C) ."))
-    assert found["edges"] == {("x:A", "is_a", "x:B"), ("x:A", "is_a", "x:C")}
+    result = read(turtle(f":A rdfs:subClassOf _:n0 . {levels} _:n80 owl:intersectionOf (:B :C) ."))
+    assert result["edges"] == {("x:A", "is_a", "x:B"), ("x:A", "is_a", "x:C")}
 
 
 def test_a_circular_list_is_refused(read, turtle):

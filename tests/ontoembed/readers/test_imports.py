@@ -27,7 +27,8 @@ def test_imports_are_followed_by_catalog_and_by_name_and_in_circles(write, tmp_p
     write("c.owl", "C", "http://e.org/a.owl")
     catalog(tmp_path, B="my%20imports/b.owl")
     ontology = load_ontology(main)
-    assert (ontology.ids, ontology.info["missing imports"]) == (["x:A", "x:B", "x:C"], ["http://e.org/gone"])
+    assert ontology.ids == ["x:A", "x:B", "x:C"]
+    assert ontology.info["missing imports"] == ["http://e.org/gone"]
 
 
 def test_files_outside_the_folder_are_read_only_when_named(write, tmp_path):
@@ -51,7 +52,8 @@ def test_the_ontologies_in_a_zip_merge(write, tmp_path):
         for path in (write("a.owl", "A", "http://e.org/B"), write("b.owl", "B")):
             archive.write(path, path.name)
     ontology = load_ontology(tmp_path / "all.zip")
-    assert (ontology.ids, ontology.info["warnings"]) == (["x:A", "x:B"], [])
+    assert ontology.ids == ["x:A", "x:B"]
+    assert ontology.info["warnings"] == []
 
 
 def test_an_option_of_another_format_is_refused(write):
@@ -62,4 +64,5 @@ def test_an_option_of_another_format_is_refused(write):
 def test_an_import_that_many_files_miss_is_reported_once(write):
     write("b.owl", "B", "http://e.org/gone")
     info = load_ontology(write("a.owl", "A", "http://e.org/b.owl", "http://e.org/gone")).info
-    assert (info["missing imports"], len(info["warnings"])) == (["http://e.org/gone"], 1)
+    assert info["missing imports"] == ["http://e.org/gone"]
+    assert len(info["warnings"]) == 1

@@ -32,8 +32,9 @@ def test_another_library_s_object_reads_as_its_file_does(path, parse):
 def test_a_networkx_graph_points_from_child_to_parent():
     graph = networkx.DiGraph([(1, 2), (2, 3, {"relation": "part_of"})])
     graph.add_node(4, name="alone")
-    found = dump(load_ontology(graph))
-    assert (found["edges"], found["labels"]) == ([["1", "is_a", "2"], ["2", "part_of", "3"]], {"4": "alone"})
+    result = dump(load_ontology(graph))
+    assert result["edges"] == [["1", "is_a", "2"], ["2", "part_of", "3"]]
+    assert result["labels"] == {"4": "alone"}
 
 
 def test_another_object_is_refused():

@@ -8,9 +8,9 @@ TREE = "".join(f"[Term]\nid: T:{n}\nname: term {n}\nis_a: T:{n // 2}\n\n" for n 
 
 
 def test_the_example_reads_as_obonet_reads_it(read):
-    graph, found = obonet.read_obo(ontoembed.EXAMPLE), read(ontoembed.EXAMPLE.read_bytes())
-    assert found["edges"] == {(s, r, t) for s, t, r in graph.edges(keys=True)}
-    assert found["labels"] == dict(graph.nodes(data="name"))
+    graph, result = obonet.read_obo(ontoembed.EXAMPLE), read(ontoembed.EXAMPLE.read_bytes())
+    assert result["edges"] == {(s, r, t) for s, t, r in graph.edges(keys=True)}
+    assert result["labels"] == dict(graph.nodes(data="name"))
 
 
 @pytest.mark.parametrize(
@@ -28,20 +28,21 @@ def test_a_qualifier_can_take_the_edge_away(qualifier, is_edge, read):
 
 
 def test_obo_1_0_with_tabs_and_carriage_returns(read):
-    found = read('[Term]\rid:\tA:1\rexact_synonym: "one" []\rsynonym: uno [X:1]\rrelationship:\tpart_of\tB:1\r')
-    assert (found["synonyms"], found["edges"]) == ({"A:1": ["one", "uno"]}, {("A:1", "part_of", "B:1")})
+    result = read('[Term]\rid:\tA:1\rexact_synonym: "one" []\rsynonym: uno [X:1]\rrelationship:\tpart_of\tB:1\r')
+    assert result["synonyms"] == {"A:1": ["one", "uno"]}
+    assert result["edges"] == {("A:1", "part_of", "B:1")}
 
 
 def test_an_idspace_joins_curies_to_the_iris_of_another_file(read, turtle):
     obo = "idspace: EX http://e.org/ex_\n\n[Term]\nid: EX:1\nname: one\n"
-    found = read(obo, turtle(":B rdfs:subClassOf <http://e.org/ex_1> ."))
-    assert found["edges"] == {("x:B", "is_a", "EX:1")}
+    result = read(obo, turtle(":B rdfs:subClassOf <http://e.org/ex_1> ."))
+    assert result["edges"] == {("x:B", "is_a", "EX:1")}
 
 
 def test_warnings_give_the_line_in_any_block(read, monkeypatch):
     monkeypatch.setattr("ontoembed.readers.obo.BLOCK_CHARACTERS", 500)
-    found = read((TREE + "[Term]\nid: T:x\nis_a:\nstray\n").encode() + b"comment: \xe9\n")
-    assert sorted(warning.partition(":")[0] for warning in found["warnings"]) == [
+    result = read((TREE + "[Term]\nid: T:x\nis_a:\nstray\n").encode() + b"comment: \xe9\n")
+    assert sorted(warning.partition(":")[0] for warning in result["warnings"]) == [
         f"file0, line {n}" for n in (503, 504, 505)
     ]
 

@@ -34,9 +34,9 @@ def test_a_namespace_may_hold_any_letter(read, rdfxml):
 
 
 def test_the_rarer_forms_of_rdf_xml_are_read(read):
-    found, e, f = read(OLD_RDF_XML.encode("latin-1")), "http://e.org/o#", "http://f.org/q#"
-    assert found["labels"] == {f"{e}1A": "pâté", f"{e}B": "H2O"}
-    assert found["edges"] == {
+    result, e, f = read(OLD_RDF_XML.encode("latin-1")), "http://e.org/o#", "http://f.org/q#"
+    assert result["labels"] == {f"{e}1A": "pâté", f"{e}B": "H2O"}
+    assert result["edges"] == {
         (f"{e}1A", "is_a", f"{e}B"),
         (f"{e}1A", f"{e}p", "http://e.org/sub/C"),
         (f"{f}D", f"{e}p", f"{f}E"),
@@ -63,32 +63,34 @@ def test_the_rarer_forms_of_rdf_xml_are_read(read):
     ],
 )
 def test_only_what_holds_of_every_member_is_an_edge(expression, edges, read):
-    found = read(f"Prefix: : <x:>\nClass: A SubClassOf: {expression}\nDataProperty: age\n")
-    assert {(relation.removeprefix("x:"), target[2:]) for _, relation, target in found["edges"]} == edges
-    assert found["concepts"] == ["x:A", *sorted(f"x:{target}" for _, target in edges)]
-    assert found["labels"] == {}
+    result = read(f"Prefix: : <x:>\nClass: A SubClassOf: {expression}\nDataProperty: age\n")
+    assert {(relation.removeprefix("x:"), target[2:]) for _, relation, target in result["edges"]} == edges
+    assert result["concepts"] == ["x:A", *sorted(f"x:{target}" for _, target in edges)]
+    assert result["labels"] == {}
 
 
 def test_what_gives_no_edge_is_counted(read):
-    found = read(
+    result = read(
         "Prefix(:=<x:>) Ontology(SubClassOf(ObjectSomeValuesFrom(:p :A) :B) DisjointClasses(:A :B) HasKey(:A () (:d))"
         "SubClassOf(:A ObjectAllValuesFrom(:p :B)) ClassAssertion(:A :a) AnnotationAssertion(rdfs:seeAlso :A :B))"
     )
     kinds = ["general class axioms", "DisjointClasses axioms", "HasKey axioms", "ObjectAllValuesFrom expressions"]
-    assert found["skipped"] == dict.fromkeys([*kinds, "individuals", "links by seeAlso"], 1)
+    assert result["skipped"] == dict.fromkeys([*kinds, "individuals", "links by seeAlso"], 1)
 
 
 def test_a_defined_datatype_is_no_concept(read, turtle):
-    found = read(turtle(":A a owl:Class . :age owl:equivalentClass [ a rdfs:Datatype ; owl:intersectionOf (:x :y) ] ."))
-    assert found["concepts"] == ["x:A"]
+    result = read(
+        turtle(":A a owl:Class . :age owl:equivalentClass [ a rdfs:Datatype ; owl:intersectionOf (:x :y) ] .")
+    )
+    assert result["concepts"] == ["x:A"]
 
 
 def test_a_class_level_annotation_is_the_edge_that_obo_writes(read, turtle):
-    found = read(
+    result = read(
         turtle(':A a owl:Class ; :opposite :B ; :seeAlso :C . :opposite oio:is_class_level true ; rdfs:label "anti" .')
     )
-    assert found["edges"] == {("x:A", "x:opposite", "x:B")}
-    assert found["ontology"].relation("anti") == 1
+    assert result["edges"] == {("x:A", "x:opposite", "x:B")}
+    assert result["ontology"].relation("anti") == 1
 
 
 def test_structures_are_not_synonyms(read, turtle, rdfxml):
@@ -101,17 +103,18 @@ def test_structures_are_not_synonyms(read, turtle, rdfxml):
 
 
 def test_older_marks_of_obsolete_terms_count(read, turtle):
-    found = read(
+    result = read(
         turtle(
             "obo:T_1 a owl:Class . obo:T_2 rdfs:subClassOf oio:ObsoleteClass . obo:T_3 a owl:DeprecatedClass ."
             'obo:T_4 a owl:Class ; owl:deprecated "1"^^xsd:boolean ; obo:IAO_0100001 "T_1" .'
         )
     )
-    assert (found["concepts"], found["aliases"]) == (["T:1"], {"T:4": "T:1"})
+    assert result["concepts"] == ["T:1"]
+    assert result["aliases"] == {"T:4": "T:1"}
 
 
 def test_skos_with_its_own_kinds_of_concepts_and_labels_as_nodes(read, turtle):
-    found = read(
+    result = read(
         turtle(
             "@prefix xl: <http://www.w3.org/2008/05/skos-xl#> ."
             "skos:Concept a owl:Class . :Topic rdfs:subClassOf skos:Concept ."
@@ -120,12 +123,10 @@ def test_skos_with_its_own_kinds_of_concepts_and_labels_as_nodes(read, turtle):
             ":b skos:broader :c ; skos:broaderTransitive :a . :group a skos:Collection ; skos:member :a ."
         )
     )
-    assert found["concepts"] == ["x:Topic", "x:a", "x:b", "x:c"]
-    assert (found["labels"], found["synonyms"], found["edges"]) == (
-        {"x:a": "A"},
-        {"x:a": ["ay"]},
-        {("x:b", "is_a", "x:c")},
-    )
+    assert result["concepts"] == ["x:Topic", "x:a", "x:b", "x:c"]
+    assert result["labels"] == {"x:a": "A"}
+    assert result["synonyms"] == {"x:a": ["ay"]}
+    assert result["edges"] == {("x:b", "is_a", "x:c")}
 
 
 def test_comments_stand_in_for_definitions_only_where_a_file_has_none(read, turtle):
@@ -135,11 +136,12 @@ def test_comments_stand_in_for_definitions_only_where_a_file_has_none(read, turt
 
 
 def test_two_common_slips_in_turtle_are_read_with_a_warning(read):
-    found = read(
+    result = read(
         '@prefix : <x:> .\n:A rdfs:label "a. ]" ; rdfs:subClassOf [ owl:onProperty :p ; owl:someValuesFrom :B .\n] .'
     )
-    assert (found["edges"], found["labels"]) == ({("x:A", "x:p", "x:B")}, {"x:A": "a. ]"})
-    assert "not valid Turtle" in found["warnings"][0]
+    assert result["edges"] == {("x:A", "x:p", "x:B")}
+    assert result["labels"] == {"x:A": "a. ]"}
+    assert "not valid Turtle" in result["warnings"][0]
 
 
 def test_named_graphs_are_read(read):

@@ -8,10 +8,11 @@ SSSOM = "#curie_map:\n#  ch: http://purl.obolibrary.org/obo/CHEBI_\nsubject_id\t
 
 
 def test_an_exact_mapping_joins_concepts_under_the_first_input_s_id(read):
-    found = read(OBO, OTHER, SSSOM + "mesh:D1\tskos:exactMatch\tch:1\nmesh:D2\tskos:broadMatch\tch:2\n")
-    assert found["edges"] == {("CHEBI:1", "is_a", "MESH:D9"), ("MESH:D2", "is_a", "MESH:D9")}
-    assert (found["aliases"], found["synonyms"]) == ({"MESH:D1": "CHEBI:1"}, {"CHEBI:1": ["acetylsalicylic acid"]})
-    assert found["labels"]["CHEBI:1"] == "aspirin"
+    result = read(OBO, OTHER, SSSOM + "mesh:D1\tskos:exactMatch\tch:1\nmesh:D2\tskos:broadMatch\tch:2\n")
+    assert result["edges"] == {("CHEBI:1", "is_a", "MESH:D9"), ("MESH:D2", "is_a", "MESH:D9")}
+    assert result["aliases"] == {"MESH:D1": "CHEBI:1"}
+    assert result["synonyms"] == {"CHEBI:1": ["acetylsalicylic acid"]}
+    assert result["labels"]["CHEBI:1"] == "aspirin"
 
 
 @pytest.mark.parametrize(

@@ -110,5 +110,7 @@ def test_every_syntax_gives_the_same_graph_wherever_its_blocks_end(write, read, 
         patch.setattr("ontoembed.readers.obo.BLOCK_CHARACTERS", block)
         patch.setattr(tokens, "BLOCK_CHARACTERS", block)
         patch.setattr(xmlstream, "_CHUNK_BYTES", block)
-        found = read(write(labels, sorted(edges)))
-    assert (found["concepts"], found["labels"], found["edges"]) == (IDS, labels, edges)
+        result = read(write(labels, sorted(edges)))
+    assert result["concepts"] == IDS
+    assert result["labels"] == labels
+    assert result["edges"] == edges

@@ -7,21 +7,24 @@ from ontoembed import InputError
 @pytest.mark.parametrize("above", ["", "My taxonomy\n\n", "sep=;\n"])
 def test_ids_stay_text_however_the_table_is_saved(separator, above, read):
     rows = ["Parent ID,Child,", "NA,007,", ",,", " 1e3 ,NA,", ",1e3,", "Parent ID,Child,", "007,7,"]
-    found = read(above + "\r\n".join(rows).replace(",", separator))
-    assert found["edges"] == {("007", "is_a", "NA"), ("NA", "is_a", "1e3"), ("7", "is_a", "007")}
+    result = read(above + "\r\n".join(rows).replace(",", separator))
+    assert result["edges"] == {("007", "is_a", "NA"), ("NA", "is_a", "1e3"), ("7", "is_a", "007")}
 
 
 def test_relations_and_names_are_optional_columns(read):
-    found = read('subject,predicate,object,label,synonyms\na,rdfs:subClassOf,b,"x, y",p|q\na,part of,d\n')
-    assert found["edges"] == {("a", "is_a", "b"), ("a", "part of", "d")}
-    assert (found["labels"], found["synonyms"]) == ({"a": "x, y"}, {"a": ["p", "q"]})
+    result = read('subject,predicate,object,label,synonyms\na,rdfs:subClassOf,b,"x, y",p|q\na,part of,d\n')
+    assert result["edges"] == {("a", "is_a", "b"), ("a", "part of", "d")}
+    assert result["labels"] == {"a": "x, y"}
+    assert result["synonyms"] == {"a": ["p", "q"]}
 
 
 def test_a_label_names_the_edge_in_a_list_of_edges_and_the_concept_in_a_list_of_concepts(read):
-    found = read("source,target,label,weight\na,b,treats,1\n")
-    assert (found["edges"], found["skipped"]) == ({("a", "treats", "b")}, {"cells of the column weight": 1})
-    found = read("id,parents,label\na,b|c,aspirin\n")
-    assert (found["edges"], found["labels"]) == ({("a", "is_a", "b"), ("a", "is_a", "c")}, {"a": "aspirin"})
+    result = read("source,target,label,weight\na,b,treats,1\n")
+    assert result["edges"] == {("a", "treats", "b")}
+    assert result["skipped"] == {"cells of the column weight": 1}
+    result = read("id,parents,label\na,b|c,aspirin\n")
+    assert result["edges"] == {("a", "is_a", "b"), ("a", "is_a", "c")}
+    assert result["labels"] == {"a": "aspirin"}
 
 
 @pytest.mark.parametrize(("row", "cause"), [("c", "stops short"), ('c,"d', "truncated"), ("c,d,e", "more cells")])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import IO
 
 import numpy as np
@@ -18,16 +18,16 @@ _NUMBER = re.compile(rb"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _LONG_FRACTION = re.compile(rb"[+-]?\d*\.\d{3,}([eE][+-]?\d+)?")
 
 
-def read_word2vec(source: InputFile) -> tuple[list[str], Dense]:
-    """The keys and their vectors. Text and binary are told apart by the content."""
+def read_word2vec(source: InputFile, limit: int | None = None) -> tuple[list[str], Dense]:
+    """The keys and their vectors, or only the first `limit`. Text and binary are told apart by the content."""
     header, _, rest = source.head.partition("\n")
     count, dim = _parse_header(header)
     if count and dim and _is_binary(rest, dim):
         with source.binary() as stream:
             stream.readline()
-            return stack_vectors(_binary_entries(stream, count, dim, source), source)
+            return stack_vectors(islice(_binary_entries(stream, count, dim, source), limit), source)
     with source.text() as lines:
-        keys, vectors = stack_vectors(_text_entries(lines, source), source)
+        keys, vectors = stack_vectors(islice(_text_entries(lines, source), limit), source)
     if not dim and all(_NUMBER.fullmatch(key.encode()) for key in keys) and not all(map(str.isdecimal, keys)):
         raise InputError(
             f"{source} has only numbers, and no ids. Put each id in front of its vector, or put the ids beside it in "
@@ -72,14 +72,14 @@ def _parse_header(line: str) -> tuple[int, int]:
 
 def _text_entries(lines: Iterable[str], source: InputFile) -> Iterator[tuple[str, Dense]]:
     """A key may hold spaces, so the numbers are counted from the right. Without a header, the first line sets `dim`."""
-    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    filled: Iterator[tuple[int, str]] = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     first = next(filled, None)
     if first is None:
         return
     count, dim = _parse_header(first[1])
     has_header = dim > 0
     if not has_header:
-        filled, dim = (line for line in chain([first], filled)), len(first[1].encode().split()) - 1
+        filled, dim = chain([first], filled), len(first[1].encode().split()) - 1
     entries = keys_ending_in_number = 0
     for number, line in filled:
         key, *numbers = line.encode().strip().rsplit(None, dim)  # as bytes, a no-break space does not separate

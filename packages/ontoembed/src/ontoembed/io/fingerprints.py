@@ -16,9 +16,12 @@ def take_fingerprints(folder: Path, names: Iterable[str]) -> dict[str, str]:
 
 
 def check_fingerprints(folder: Path, fingerprints: Mapping[str, str]) -> None:
+    """Refuse a folder in which a file is not the one that was saved."""
     for name, fingerprint in fingerprints.items():
         if not (folder / name).is_file() or _fingerprint(folder / name) != fingerprint:
-            raise InputError(f"{folder / name} is damaged or from another model. Copy the model again, or retrain.")
+            raise InputError(
+                f"{folder / name} is damaged, truncated or from another model. Copy the model again, or retrain."
+            )
 
 
 def _fingerprint(path: Path) -> str:

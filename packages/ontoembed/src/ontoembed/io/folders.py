@@ -12,6 +12,7 @@ from typing import Any
 
 from ontoembed.core.errors import InputError, OutputError
 from ontoembed.io.atomic import StrPath, atomic_folder, check_writable, list_files
+from ontoembed.io.fingerprints import check_fingerprints, take_fingerprints
 from ontoembed.io.protection import current_run, note_input
 
 _ORIGIN = "made_from"
@@ -67,6 +68,7 @@ class FolderFormat:
             yield staged
             replaceable |= self._files_of_listed_folders(Path(folder), replaceable, staged)
             content = {**manifest, "format": self.package, "format_version": self.version, "files": list_files(staged)}
+            content["fingerprints"] = take_fingerprints(staged, content["files"])
             if origin := current_run().origins.get(Path(folder).resolve()):
                 content[_ORIGIN] = origin
             self._manifest(staged).write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")
@@ -81,6 +83,7 @@ class FolderFormat:
             )
         if missing := [name for name in manifest["files"] if not (Path(folder) / name).exists()]:
             raise InputError(f"{folder} lacks {', '.join(missing)}. Copy the whole folder again, or retrain.")
+        check_fingerprints(Path(folder), manifest.pop("fingerprints", {}))
         for name in [self._manifest(folder).name, *manifest["files"]]:
             note_input(Path(folder) / name)
         manifest.pop(_ORIGIN, None)
@@ -98,10 +101,9 @@ class FolderFormat:
         except (ValueError, RecursionError):
             manifest = None
         match manifest:
-            case {"format": self.package, "format_version": int(), "files": list(files)} if all(
-                isinstance(name, str) for name in files
-            ):
-                return dict(manifest)
+            case {"format": self.package, "format_version": int(), "files": list(files)}:
+                if all(isinstance(name, str) for name in files) and isinstance(manifest.get("fingerprints", {}), dict):
+                    return dict(manifest)
         raise InputError(f"{self._manifest(folder)} is damaged or not a model's. Copy the model again, or retrain.")
 
     def _model_files(self, folder: Path) -> set[str]:

@@ -33,6 +33,10 @@ class Program(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Run as the process's own program."""
         os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own pool holds on to what it frees
+        # A thread that spins while it waits takes the core from the one that it waits for, if other programs are busy.
+        if "OMP_WAIT_POLICY" not in os.environ:
+            os.environ["OMP_WAIT_POLICY"] = "PASSIVE"
+            os.environ.setdefault("GOMP_SPINCOUNT", "2000")  # bridges the gap between two operations of torch
         # Libraries make a million lasting objects. Searching them for garbage, also at exit, costs most of a second.
         gc.set_threshold(200_000)
         try:

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from ontoembed.ontology.columns import TEXT, Indices, Texts, texts, to_numpy
 
-SCANS = 30
+SCANS = 10
 """Sorting a column costs about as much as this many scans."""
 
 

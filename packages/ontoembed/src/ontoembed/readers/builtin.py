@@ -36,8 +36,8 @@ class LoadSettings:
 
 
 @dataclass(frozen=True)
-class SssomSettings:
-    """The options for tables of mappings."""
+class MappingSettings:
+    """The options for files of mappings."""
 
     join: bool = setting(True, "Make one concept of those that a mapping calls the same.")
     mapping_confidence: float = setting(0.8, "Leave out mappings that state a lower confidence.", minimum=0, maximum=1)
@@ -65,6 +65,11 @@ def _starts(source: InputFile, pattern: str) -> bool:
 
 def _is_owl_xml(source: InputFile) -> bool:
     return source.root.rpartition(":")[2] == "Ontology" and not re.search(r"""\s(rdf:)?about\s*=\s*["']""", source.head)
+
+
+def _is_alignment(source: InputFile) -> bool:
+    has_namespace = "knowledgeweb.semanticweb.org/heterogeneity/alignment" in source.head
+    return bool(source.root and has_namespace and re.search(r"<(\w+:)?Alignment[\s>]", source.head))
 
 
 def _is_rdf_xml(source: InputFile) -> bool:
@@ -120,6 +125,9 @@ def ontoembed_readers() -> list[Reader]:
     here, owl = "ontoembed.readers", "ontoembed.readers.owl"
     return [
         Reader("owlxml", "OWL/XML", _is_owl_xml, f"{owl}.owlxml:read"),
+        Reader(
+            "alignment", "OAEI mappings between other inputs", _is_alignment, f"{here}.alignment:read", MappingSettings
+        ),
         Reader("rdfxml", "OWL, RDFS or SKOS in RDF/XML", _is_rdf_xml, f"{owl}.rdfxml:read"),
         Reader("turtle", "The same in Turtle, TriG, N-Triples or N-Quads", _is_turtle, f"{owl}.rdftext:read_turtle"),
         Reader("obographs", "OBO Graphs JSON", _is_obo_graphs, f"{owl}.obographs:read"),
@@ -127,7 +135,7 @@ def ontoembed_readers() -> list[Reader]:
         Reader("functional", "OWL functional syntax", _is_functional, f"{owl}.functional:read"),
         Reader("manchester", "OWL Manchester syntax", _is_manchester, f"{owl}.manchester:read"),
         Reader("obo", "OBO 1.0 to 1.4", _is_obo, f"{here}.obo:read"),
-        Reader("sssom", "SSSOM mappings between other inputs", _is_sssom, f"{here}.sssom:read", SssomSettings),
+        Reader("sssom", "SSSOM mappings between other inputs", _is_sssom, f"{here}.sssom:read", MappingSettings),
         Reader(
             "table", "A table of edges, in CSV or TSV", _is_table, f"{here}.table:read", TableSettings, fallback=True
         ),
