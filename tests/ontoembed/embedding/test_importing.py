@@ -9,8 +9,8 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 import ontoembed
-from ontoembed.embedding import word2vec_files
 from ontoembed.embedding.importing import import_vectors
+from ontoembed.io import word2vec
 
 IDS = ["DRUG:0007", "DRUG:0008", "β-lactam"]
 VECTORS = np.array([[1, 0.5], [1, 0.25], [-3e-5, 2]], "f")
@@ -35,7 +35,7 @@ def test_exports_come_back_the_same(tmp_path, suffix, form):
 
 
 def test_a_binary_file_is_read_across_blocks(tmp_path, monkeypatch):
-    monkeypatch.setattr(word2vec_files, "_BLOCK_BYTES", 5)
+    monkeypatch.setattr(word2vec, "_BLOCK_BYTES", 5)
     ontoembed.Embedding(ontoembed.Ontology.of_ids(IDS), VECTORS).export(tmp_path / "v.bin")
     assert np.array_equal(import_vectors(tmp_path / "v.bin")[IDS], VECTORS)
 
@@ -144,6 +144,6 @@ def test_importing_does_not_replace_a_trained_model_of_the_default_name(cli, dru
 @pytest.mark.parametrize("name", ["v.txt", "v.bin"])
 def test_the_first_vectors_can_be_read_alone(tmp_path, name):
     ontoembed.Embedding(ontoembed.Ontology.of_ids(IDS), VECTORS).export(tmp_path / name)
-    keys, vectors = word2vec_files.read_word2vec(ontoembed.InputFile(tmp_path / name), limit=2)
+    keys, vectors = word2vec.read_word2vec(ontoembed.InputFile(tmp_path / name), limit=2)
     assert keys == IDS[:2]
     assert np.array_equal(vectors, VECTORS[:2])

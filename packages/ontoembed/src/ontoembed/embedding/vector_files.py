@@ -12,10 +12,10 @@ from ontoembed.core.errors import InputError
 from ontoembed.core.matrices import Dense
 from ontoembed.embedding.metric_files import read_metric_file
 from ontoembed.embedding.metrics import Vectors
-from ontoembed.embedding.word2vec_files import FORMATS, parse_vector, read_word2vec, stack_vectors
 from ontoembed.io.input_file import InputFile
 from ontoembed.io.spreadsheets import from_text
 from ontoembed.io.unpacking import check_expansion
+from ontoembed.io.word2vec import FORMATS, parse_vector, read_word2vec, stack_vectors
 
 _SAVE_NPZ = "Save it with numpy.savez(path, ids=numpy.array(ids, dtype=str), vectors=matrix)."
 _UNREADABLE = {
