@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from ontoembed.matching.context import Context
 from ontoembed.matching.english import abbreviations
 from ontoembed.matching.english.spelling import plain
 from ontoembed.matching.index.ignored import Ignored
 from ontoembed.matching.lexicon import Lexicon, Sense
+from ontoembed.matching.ties import TieBreaker
 
 _REMEMBERED_PHRASES = 200_000
 _REMEMBERED_ABBREVIATIONS = 250
@@ -44,8 +44,8 @@ Glossary = dict[str, Meaning | None]
 
 
 class Finder:
-    def __init__(self, lexicon: Lexicon, context: Context, min_score: float) -> None:
-        self._lexicon, self._context, self._min_score = lexicon, context, min_score
+    def __init__(self, lexicon: Lexicon, ties: TieBreaker, min_score: float) -> None:
+        self._lexicon, self._ties, self._min_score = lexicon, ties, min_score
         self._meanings: dict[str, list[Meaning]] = {}
         self._ignored = Ignored()
 
@@ -97,7 +97,7 @@ class Finder:
         meanings = []
         for (lead, trail), senses in groups.items():
             best = max(sense.score for sense in senses)
-            tied = self._context.by_prominence({sense.concept for sense in senses if sense.score == best})
+            tied = self._ties.by_prominence({sense.concept for sense in senses if sense.score == best})
             doubtful = all(sense.doubtful for sense in senses)
             meanings.append(Meaning(tuple(tied[:_MOST_TIED]), round(best, 3), lead, trail, doubtful))
         return sorted(meanings, key=lambda meaning: (-len(meaning.lead + meaning.trail), meaning.lead, meaning.trail))
@@ -145,8 +145,8 @@ class Finder:
     def _settled(self, text: str, spans: list[Span]) -> list[Match]:
         chosen = {}
         if ties := {meaning.concepts for _, _, meaning in spans if len(meaning.concepts) > 1}:
-            support = self._context.support(_certain(spans))
-            chosen = {tie: max(tie, key=lambda concept: self._context.fit(concept, support)) for tie in ties}
+            support = self._ties.support(_certain(spans))
+            chosen = {tie: max(tie, key=lambda concept: self._ties.fit(concept, support)) for tie in ties}
         described = self._lexicon.described
         return [
             Match(start, end, text[start:end], *described(chosen.get(concepts, concepts[0])), score)

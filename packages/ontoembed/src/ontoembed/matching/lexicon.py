@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, utils
 
 from ontoembed.matching.english.everyday_words import SETTLED_ACRONYMS
 from ontoembed.matching.english.spelling import Phrase, difference, parse
-from ontoembed.matching.guards import is_evident, is_symbol, may_change_case, same_case
+from ontoembed.matching.english.symbols import is_evident, is_symbol, may_change_case, same_case
 from ontoembed.matching.index.name_index import NameIndex
 from ontoembed.matching.names import DERIVED, LABEL, SYNONYM, TAUGHT
 from ontoembed.ontology.model import Ontology

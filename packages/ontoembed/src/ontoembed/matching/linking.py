@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from ontoembed.matching.context import Context
 from ontoembed.matching.english import abbreviations
 from ontoembed.matching.english.spelling import parse
 from ontoembed.matching.english.variants import Variant, splits, variants
-from ontoembed.matching.index.approximate import Speller
+from ontoembed.matching.index.approximate import MisspellingIndex
 from ontoembed.matching.index.name_index import LONGEST_NAME
 from ontoembed.matching.lexicon import ANY_CONCEPT, Lexicon
+from ontoembed.matching.ties import TieBreaker
 
 VARIANT, SPLIT, APPROXIMATE = 0.15, 0.05, 0.35
 """What each step away from the mention's own words takes off the score."""
@@ -33,8 +33,8 @@ Scored = dict[int, tuple[float, str]]
 
 
 class Linker:
-    def __init__(self, lexicon: Lexicon, context: Context, min_score: float) -> None:
-        self._lexicon, self._context, self._min_score = lexicon, context, min_score
+    def __init__(self, lexicon: Lexicon, ties: TieBreaker, min_score: float) -> None:
+        self._lexicon, self._ties, self._min_score = lexicon, ties, min_score
         self._parts = lru_cache(maxsize=1 << 16)(self._scored_parts)
 
     def link(self, mentions: Sequence[str], document: str, others: Iterable[int], count: int) -> list[list[Candidate]]:
@@ -48,7 +48,7 @@ class Linker:
         best = [_best(part) for parts in found.values() for part in parts]
         support: Counter[int] = Counter()
         if document and any(len(tie) > 1 for tie in best):
-            support = self._context.support([*others, *(tie[0] for tie in best if len(tie) == 1)])
+            support = self._ties.support([*others, *(tie[0] for tie in best if len(tie) == 1)])
         ranked = {mention: self._ranked(parts, support)[:count] for mention, parts in found.items()}
         return [list(ranked[mention]) for mention in mentions]
 
@@ -67,8 +67,8 @@ class Linker:
         """The best concept of every part, then the second best of every part, and so on."""
         places: dict[int, tuple[int, Candidate]] = {}
         for part in parts:
-            fits = {concept: self._context.fit(concept, support) if support else 0 for concept in part}
-            order = sorted(self._context.by_prominence(part), key=lambda concept: (-part[concept][0], -fits[concept]))
+            fits = {concept: self._ties.fit(concept, support) if support else 0 for concept in part}
+            order = sorted(self._ties.by_prominence(part), key=lambda concept: (-part[concept][0], -fits[concept]))
             for place, concept in enumerate(order):
                 places.setdefault(concept, (place, Candidate(*self._lexicon.described(concept), *part[concept])))
         return [candidate for _, candidate in sorted(places.values(), key=lambda pair: (pair[0], -pair[1].score))]
@@ -79,7 +79,7 @@ class Linker:
         readings = [[self._scored(part, SPLIT) for part in reading] for reading in splits(mention)]
         if found := max(([part for part in reading if part] for reading in readings), key=len, default=[]):
             return found
-        close = self._looked_up((name, APPROXIMATE) for name in self._speller.close_names(mention))
+        close = self._looked_up((name, APPROXIMATE) for name in self._misspellings.close_names(mention))
         return [close] if close else []
 
     def _scored(self, mention: str, loss: float) -> Scored:
@@ -105,8 +105,8 @@ class Linker:
         return scored
 
     @cached_property
-    def _speller(self) -> Speller:
-        return Speller(self._lexicon.index.names)
+    def _misspellings(self) -> MisspellingIndex:
+        return MisspellingIndex(self._lexicon.index.names)
 
 
 def _best(part: Scored) -> list[int]:

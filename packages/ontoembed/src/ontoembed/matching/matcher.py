@@ -7,13 +7,13 @@ from operator import attrgetter
 from typing import IO
 
 from ontoembed.core.errors import InputError, SettingError
-from ontoembed.matching.context import Context
 from ontoembed.matching.finding import Finder, Match
 from ontoembed.matching.index.name_index import NameIndex
 from ontoembed.matching.lexicon import Lexicon
 from ontoembed.matching.linking import Candidate, Linker
 from ontoembed.matching.names import collect_names
 from ontoembed.matching.streaming import WINDOW, Matched, match_pieces, pieces_of_lines, pieces_of_texts
+from ontoembed.matching.ties import TieBreaker
 from ontoembed.matching.user_names import NameTable, Strings, allowed_concepts, named_concepts
 from ontoembed.ontology.model import Ontology
 
@@ -49,8 +49,8 @@ class Matcher:
             named_concepts(ontology, blocked, blocking=True),
         )
         lexicon = Lexicon(ontology, NameIndex(collect_names(ontology, taught, allowed)), barred)
-        context = Context(ontology)
-        self._finder, self._linker = Finder(lexicon, context, min_score), Linker(lexicon, context, min_score)
+        ties = TieBreaker(ontology)
+        self._finder, self._linker = Finder(lexicon, ties, min_score), Linker(lexicon, ties, min_score)
 
     def find(self, text: str) -> list[Match]:
         """The longest names in one document, in order and without overlaps."""

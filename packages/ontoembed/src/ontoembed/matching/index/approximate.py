@@ -16,7 +16,7 @@ _INTACT = 3
 _SHORTEST_WORD = 7
 
 
-class Speller:
+class MisspellingIndex:
     """Compares a mention only with names of about its length that start or end as it does."""
 
     def __init__(self, names: Names) -> None:

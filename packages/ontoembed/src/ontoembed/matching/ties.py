@@ -14,7 +14,7 @@ _MOST_NEIGHBOURS = 64
 _MOST_EDGES = 1000
 
 
-class Context:
+class TieBreaker:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
         self._above = lru_cache(maxsize=1 << 14)(self._surroundings)
