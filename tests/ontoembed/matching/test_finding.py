@@ -94,9 +94,19 @@ def test_a_name_is_found_in_a_script_without_spaces(matcher):
     assert [match[:3] for match in matcher.find("他有糖尿病和aspirin")] == [(2, 5, "糖尿病"), (6, 13, "aspirin")]
 
 
-def test_an_abbreviation_means_its_long_form_from_its_definition_on(found):
+def test_an_abbreviation_means_its_long_form_throughout_the_document(found):
     text = "RF before. Renal failure (RF) is bad; RFs too, but not RFID."
-    assert found(text) == [(written, "Failure, Renal") for written in ("Renal failure", "RF", "RFs")]
+    assert found(text) == [(written, "Failure, Renal") for written in ("RF", "Renal failure", "RF", "RFs")]
+
+
+def test_by_the_rules_alone_an_abbreviation_holds_from_its_definition_on(found, terms):
+    matches = found("RF before. Renal failure (RF), RF", Matcher(terms, learnt=False))
+    assert [written for written, _ in matches] == ["Renal failure", "RF", "RF"]
+
+
+def test_the_long_form_may_be_the_one_in_brackets(found):
+    assert found("RF (renal failure), then RF") == [(text, "Failure, Renal") for text in ("RF", "renal failure", "RF")]
+    assert found("CAN (cardiac autonomic neuropathy) and CAN") == []
 
 
 def test_the_longest_abbreviation_wins_and_the_latest_definition(found):
@@ -180,7 +190,7 @@ WORDS = st.sampled_from(["bradk", "tivolg", "wumpet", "grolnix", "dwarv"])
 def test_plain_names_are_found_as_a_regular_expression_finds_them(names, data):
     names = sorted(names, key=lambda name: (-len(name), name))
     text = " ".join(data.draw(st.lists(WORDS | st.sampled_from(names))))
-    matcher = Matcher(Ontology.of_ids([f"X:{number}" for number in range(len(names))], names))
+    matcher = Matcher(Ontology.of_ids([f"X:{number}" for number in range(len(names))], names), learnt=False)
     assert [match[:2] for match in matcher.find(text)] == [m.span() for m in re.finditer("|".join(names), text)]
 
 

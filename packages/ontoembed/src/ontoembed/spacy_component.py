@@ -1,4 +1,4 @@
-"""The spaCy pipeline component `ontoembed`: spans with their concept's id, label and vector."""
+"""The spaCy pipeline component `ontoembed`: spans with their concept's id, label, vector and context."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -7,11 +7,16 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
+from spacy.util import minibatch
 
 import ontoembed
 from ontoembed.embedding.folder import FORMAT
+from ontoembed.matching.english.context import read_context
 
 _KEY = "ontoembed"
+_CONCEPT_FACTS = ("id", "label", "vector")
+_SPAN_FACTS = ("score", "negated", "uncertain", "family")
+_BATCH_DOCUMENTS = 256
 
 
 class ConceptSpans:
@@ -27,25 +32,43 @@ class ConceptSpans:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 0) -> Iterator[Doc]:
-        """`batch_size` is spaCy's, and unused: the matcher batches by characters."""
+        """`batch_size` counts documents, and only for linking: finding batches by characters."""
         if self._link_entities:
-            yield from map(self._linked, docs)
+            for batch in minibatch(docs, batch_size or _BATCH_DOCUMENTS):
+                yield from self._link(batch)
             return
         docs, ahead = tee(docs)
         for doc, matches in zip(docs, self.matcher.find_all(doc.text for doc in ahead), strict=True):
-            spans = [doc.char_span(m.start, m.end, "CONCEPT", m.id, alignment_mode="expand") for m in matches]
-            doc.spans[self._spans_key] = [span for span in spans if span is not None]
+            spans = []
+            for match in matches:
+                span = doc.char_span(match.start, match.end, "CONCEPT", match.id, alignment_mode="expand")
+                if span is not None:
+                    spans.append(span)
+                    _annotate(span, {name: getattr(match, name) for name in _SPAN_FACTS})
+            doc.spans[self._spans_key] = spans
             self._describe(doc, {match.id: match.label for match in matches})
             yield doc
 
-    def _linked(self, doc: Doc) -> Doc:
-        entities = list(doc.ents)
-        linked = self.matcher.link([entity.text for entity in entities], doc.text, count=1)
-        spans = [Span(doc, e.start, e.end, e.label, kb_id=c[0].id) for e, c in zip(entities, linked, strict=True) if c]
-        doc.set_ents(spans, default="unmodified")
-        doc.spans[self._spans_key] = spans
-        self._describe(doc, {candidates[0].id: candidates[0].label for candidates in linked if candidates})
-        return doc
+    def _link(self, docs: list[Doc]) -> Iterator[Doc]:
+        texts = [doc.text for doc in docs]
+        mentions = [entity.text for doc in docs for entity in doc.ents]
+        documents = [text for doc, text in zip(docs, texts, strict=True) for _ in doc.ents]
+        linked = iter(self.matcher.link(mentions, documents, count=1))
+        for doc, text in zip(docs, texts, strict=True):
+            spans, labels = [], {}
+            earlier: list[tuple[int, int, None]] = []
+            for entity, candidates in zip(doc.ents, linked, strict=False):
+                for best in candidates:
+                    span = Span(doc, entity.start, entity.end, entity.label, kb_id=best.id)
+                    context = read_context(text, span.start_char, span.end_char, earlier[-8:])
+                    _annotate(span, {"score": best.score, **context._asdict()})
+                    spans.append(span)
+                    labels[best.id] = best.label
+                earlier.append((entity.start_char, entity.end_char, None))
+            doc.set_ents(spans, default="unmodified")
+            doc.spans[self._spans_key] = spans
+            self._describe(doc, labels)
+            yield doc
 
     def _describe(self, doc: Doc, labels: dict[str, str]) -> None:
         """The document carries the labels and vectors, so they survive `to_bytes` and other processes."""
@@ -60,7 +83,7 @@ class ConceptSpans:
 @Language.factory(
     "ontoembed",
     default_config={"spans_key": "concepts", "link_entities": False, "matching": {}},
-    assigns=["doc.spans", "span._.concept_id", "span._.concept_label", "span._.concept_vector"],
+    assigns=["doc.spans", *(f"span._.concept_{name}" for name in _CONCEPT_FACTS + _SPAN_FACTS)],
 )
 def create(
     nlp: Language, name: str, source: str, spans_key: str, link_entities: bool, matching: dict[str, Any]
@@ -69,9 +92,23 @@ def create(
     return ConceptSpans(source, spans_key, link_entities, matching)
 
 
-def _fact(name: str, span: Span) -> Any:
+def _annotate(span: Span, facts: dict[str, Any]) -> None:
+    span.doc.user_data.setdefault(_KEY, {})[_place(span)] = facts
+
+
+def _place(span: Span) -> str:
+    return f"{span.start_char}-{span.end_char} {span.kb_id_}"
+
+
+def _concept_fact(name: str, span: Span) -> Any:
     return span.doc.user_data.get(_KEY, {}).get(span.kb_id_, {}).get(name)
 
 
-for _name in ("id", "label", "vector"):
-    Span.set_extension(f"concept_{_name}", getter=partial(_fact, _name), force=True)
+def _span_fact(name: str, span: Span) -> Any:
+    return span.doc.user_data.get(_KEY, {}).get(_place(span), {}).get(name)
+
+
+for _name in _CONCEPT_FACTS:
+    Span.set_extension(f"concept_{_name}", getter=partial(_concept_fact, _name), force=True)
+for _name in _SPAN_FACTS:
+    Span.set_extension(f"concept_{_name}", getter=partial(_span_fact, _name), force=True)

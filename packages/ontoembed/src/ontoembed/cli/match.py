@@ -6,8 +6,8 @@ import click
 import ontoembed
 from ontoembed.cli import _shared
 from ontoembed.embedding.folder import FORMAT
-from ontoembed.io import shell
-from ontoembed.io.options import SettingsCommand
+from ontoembed.io import atomic
+from ontoembed.io.options import SettingsCommand, encoding_option
 
 if TYPE_CHECKING:
     from ontoembed.ontology.model import Ontology
@@ -23,8 +23,11 @@ if TYPE_CHECKING:
 @click.option("--names", metavar="FILE", help="Extra names: a table with the columns name and id.")
 @click.option("--blocked", metavar="FILE", help="Names not to match: one a line, or a table of name and id.")
 @click.option("--min-score", default=0.0, help="Drop less certain readings; 0.8 drops undefined three-letter synonyms.")
-@click.option("--one-document", is_flag=True, help="Abbreviations hold to the end of the file, not of their line.")
-@click.option("--mentions", is_flag=True, help="Each line is one mention: print its ranked candidates.")
+@click.option("--one-document", is_flag=True, help="Read each file as one document, not each line as one.")
+@click.option("--mentions", is_flag=True, help="Link one mention a line, plain or as JSON with its document.")
+@click.option("--learnt/--no-learnt", default=True, help="--no-learnt keeps to the names and their spelling rules.")
+@click.option("--encoder", metavar="MODEL", help="A pretrained encoder that helps with --mentions, such as SapBERT.")
+@encoding_option
 @click.option("--scores", is_flag=True, help="Add each match's score.")
 @click.option("-o", "--output", metavar="FILE", help="Write here, not to standard output.")
 def command(
@@ -39,38 +42,57 @@ def command(
     min_score: float,
     one_document: bool,
     mentions: bool,
+    learnt: bool,
+    encoder: str | None,
+    encoding: str | None,
     scores: bool,
     output: str | None,
     **options: Any,
 ) -> None:
     """Find an ontology's concepts in text files or standard input, and print JSON Lines."""
-    from ontoembed.io.input_file import Source
-    from ontoembed.matching.inputs import check_text, open_text
+    from ontoembed.io.input_file import InputFile
+    from ontoembed.io.packing import check_format, format_suffix
+    from ontoembed.matching.inputs import JSON_SUFFIXES, check_text, open_text, read_mentions
     from ontoembed.matching.matcher import Matcher
     from ontoembed.matching.output import link_records, match_records
 
+    check_format(output, "JSON Lines", *JSON_SUFFIXES)
+    if encoder and not mentions:
+        raise click.UsageError("--encoder helps only in linking. Add --mentions, or leave it out.")
     for name in texts:
         check_text(name)
-    with shell.output(output) as file:
+        if not mentions and format_suffix(name) in JSON_SUFFIXES:
+            raise click.UsageError(
+                f"{name} is JSON, not prose. Add --mentions to link its mentions, or give plain text."
+            )
+
+    def table(path: str) -> InputFile:
+        return InputFile(Path(path), encoding=encoding)
+
+    with atomic.output(output) as file:
         matcher = Matcher(
-            _ontology(ontology, more, options),
+            _open_ontology(ontology, more, options),
             subtree=subtree or None,
             types=types or None,
-            ids=Source(Path(ids)).lines() if ids else None,
-            names=names or (),
-            blocked=blocked or (),
+            ids=table(ids).lines() if ids else None,
+            names=table(names) if names else (),
+            blocked=table(blocked) if blocked else (),
             min_score=min_score,
+            learnt=learnt,
+            encoder=encoder,
         )
         for name in texts or ["-"]:
-            with open_text(name) as stream:
+            shown = name if len(texts) > 1 else None
+            with open_text(name, encoding) as stream:
                 if mentions:
-                    file.writelines(link_records(matcher, stream, name, len(texts) > 1))
+                    file.writelines(link_records(matcher, read_mentions(stream, name), shown))
                 else:
-                    parts = matcher.find_in_lines(stream, one_document=one_document)
-                    file.writelines(match_records(parts, name if len(texts) > 1 else None, scores))
+                    file.writelines(
+                        match_records(matcher.find_in_lines(stream, one_document=one_document), shown, scores)
+                    )
 
 
-def _ontology(path: str, more: tuple[str, ...], options: dict[str, Any]) -> "Ontology":
+def _open_ontology(path: str, more: tuple[str, ...], options: dict[str, Any]) -> "Ontology":
     if not FORMAT.holds(path):
         return ontoembed.load_ontology(path, *more, **options)
     if more or any(value is not None for value in options.values()):

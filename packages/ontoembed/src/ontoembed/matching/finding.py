@@ -1,31 +1,46 @@
-"""Finds the longest names in running text."""
+"""Finds names in running text: the longest ones as they are written, then abbreviations, then rewordings."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
 from ontoembed.matching.english import abbreviations
+from ontoembed.matching.english.context import read_context
 from ontoembed.matching.english.spelling import plain
 from ontoembed.matching.index.ignored import Ignored
 from ontoembed.matching.lexicon import Lexicon, Sense
+from ontoembed.matching.rewording.overlaps import resolve_overlaps
+from ontoembed.matching.rewording.reworder import Reworder, Rewording
 from ontoembed.matching.ties import TieBreaker
 
 _REMEMBERED_PHRASES = 200_000
 _REMEMBERED_ABBREVIATIONS = 250
 _MOST_TIED = 100
 """Each document weighs every concept of a tie, so only the most prominent take part."""
+_NAMES_IN_REACH = 8
+_NON = re.compile(r"(?i)(?<![^\W_])non(?:[-\u2010-\u2013\u2212]\s?|\s)\Z")
 
 
 class Match(NamedTuple):
-    """`text` is what stands from `start` to `end` (exclusive), counted in code points."""
+    """A concept that a text names."""
 
     start: int
     end: int
+    """Exclusive. Offsets count code points."""
     text: str
+    """What stands from `start` to `end`."""
     id: str
     label: str
     score: float
+    """From 0 to 1. It orders readings, and is not a probability."""
+    negated: bool = False
+    """Whether the text denies it: "no seizures"."""
+    uncertain: bool = False
+    """Whether the text doubts it: "possible seizures"."""
+    family: bool = False
+    """Whether the text says it of a relative: "her mother had seizures"."""
 
 
 class Meaning(NamedTuple):
@@ -36,6 +51,8 @@ class Meaning(NamedTuple):
     lead: str
     trail: str
     doubtful: bool
+    negated: bool = False
+    """Whether "not" stands among its words."""
 
 
 Span = tuple[int, int, Meaning]
@@ -44,27 +61,46 @@ Glossary = dict[str, Meaning | None]
 
 
 class Finder:
-    def __init__(self, lexicon: Lexicon, ties: TieBreaker, min_score: float) -> None:
-        self._lexicon, self._ties, self._min_score = lexicon, ties, min_score
+    """Without a `reworder`, it keeps to names as they are written, and to abbreviations after "long form (LF)"."""
+
+    def __init__(self, lexicon: Lexicon, ties: TieBreaker, reworder: Reworder | None, min_score: float) -> None:
+        self._lexicon, self._ties, self._reworder, self._min_score = lexicon, ties, reworder, min_score
         self._meanings: dict[str, list[Meaning]] = {}
         self._ignored = Ignored()
 
     def find(self, texts: Sequence[str], glossaries: Iterable[Glossary]) -> Iterator[list[Match]]:
         """The matches of each text. All are scanned at once; each one's glossary is read, and added to."""
-        spans = self._longest("\0".join(texts))
-        starts = [span[0] for span in spans]
-        offset = first = 0
+        joined = "\0".join(texts)
+        all_spans = self._longest(joined)
+        all_rewordings = self._reworder.find(joined, [span[:2] for span in all_spans]) if self._reworder else []
+        offset = 0
         for text, glossary in zip(texts, glossaries, strict=False):
-            last = bisect_left(starts, offset + len(text), first)
-            own = [(start - offset, end - offset, meaning) for start, end, meaning in spans[first:last]]
-            yield self._settled(text, _borne_out(self._with_abbreviations(text, own, glossary)))
-            offset, first = offset + len(text) + 1, last
+            bounds = (offset,), (offset + len(text),)
+            first, last = (bisect_left(all_spans, bound) for bound in bounds)
+            spans = [(start - offset, end - offset, meaning) for start, end, meaning in all_spans[first:last]]
+            spans = _drop_unconfirmed(self._with_abbreviations(text, spans, glossary))
+            first, last = (bisect_left(all_rewordings, bound) for bound in bounds)
+            if first < last:
+                spans = self._with_rewordings(spans, all_rewordings[first:last], offset)
+            yield self._to_matches(text, [span for span in spans if not _follows_non(text, span[0])])
+            offset += len(text) + 1
 
-    def certain(self, parts: Iterable[str]) -> Iterator[int]:
-        """The concepts that the parts of a text name without ambiguity. They are scanned only when these are read."""
+    def name_spans(self, parts: Iterable[str]) -> Iterator[list[Span]]:
+        """The names and abbreviations in each part of one text."""
         glossary: Glossary = {}
         for text in parts:
-            yield from _certain(_borne_out(self._with_abbreviations(text, self._longest(text), glossary)))
+            yield _drop_unconfirmed(self._with_abbreviations(text, self._longest(text), glossary))
+
+    def _with_rewordings(self, spans: list[Span], rewordings: list[Rewording], offset: int) -> list[Span]:
+        """The rewordings count their places from `offset` before the text."""
+        rewordings = [rewording for rewording in rewordings if rewording.score >= self._min_score]
+        replaced, rewordings = resolve_overlaps([(start + offset, end + offset) for start, end, _ in spans], rewordings)
+        spans = [span for at, span in enumerate(spans) if at not in replaced]
+        for rewording in rewordings:
+            concepts = tuple(self._ties.by_prominence(rewording.concepts))
+            meaning = Meaning(concepts, rewording.score, "", "", doubtful=False, negated=rewording.is_negated)
+            spans.append((rewording.start - offset, rewording.end - offset, meaning))
+        return sorted(spans)
 
     def _longest(self, text: str) -> list[Span]:
         if len(self._meanings) > _REMEMBERED_PHRASES:
@@ -103,22 +139,26 @@ class Finder:
         return sorted(meanings, key=lambda meaning: (-len(meaning.lead + meaning.trail), meaning.lead, meaning.trail))
 
     def _with_abbreviations(self, text: str, spans: list[Span], glossary: Glossary) -> list[Span]:
-        """From its definition on, an abbreviation means what its long form does, and nothing else."""
+        """An abbreviation that the document defines means what its long form does, and nothing else."""
         senses: dict[str, list[tuple[int, Meaning | None]]] = {
             short: [(0, glossary[short])] for short in abbreviations.present(glossary, text)
         }
-        for short, start, end in abbreviations.definitions(text):
-            meaning = self._defined(text, spans, short, start, end)
+        definitions = abbreviations.definitions_either_way if self._reworder else abbreviations.definitions
+        for short, start, end in definitions(text):
+            meaning = self._meaning_of_definition(text, spans, short, start, end)
             singular, _ = abbreviations.forms_of(short)
             glossary.pop(singular, None)
             glossary[singular] = meaning if meaning and self._lexicon.allows(short, meaning.concepts[0]) else None
-            senses.setdefault(singular, []).append((end, glossary[singular]))
+            holds_from = end
+            if self._reworder:  # the first definition also holds before it, as in a title
+                holds_from = max(start - len(short) - 2, 0) if singular in senses else 0
+            senses.setdefault(singular, []).append((holds_from, glossary[singular]))
         for short in list(glossary)[:-_REMEMBERED_ABBREVIATIONS]:
             del glossary[short]
         uses = [
-            (start, end, own[bisect_right(own, start, key=itemgetter(0)) - 1][1])  # by the latest definition
-            for short, own in senses.items()
-            for start, end in abbreviations.occurrences(short, text, own[0][0])
+            (start, end, meanings[bisect_right(meanings, start, key=itemgetter(0)) - 1][1])  # by the latest definition
+            for short, meanings in senses.items()
+            for start, end in abbreviations.occurrences(short, text, meanings[0][0])
         ]
         if not uses:
             return spans
@@ -131,30 +171,39 @@ class Finder:
                     kept.append((start, end, meaning))
         return kept
 
-    def _defined(self, text: str, spans: list[Span], short: str, start: int, end: int) -> Meaning | None:
+    def _meaning_of_definition(self, text: str, spans: list[Span], short: str, start: int, end: int) -> Meaning | None:
         """The meaning of the long form from `start` to `end`, or the abbreviation's own if the two agree."""
         at = bisect_left(spans, (end,))
         if at and spans[at - 1][0] <= start and spans[at - 1][1] == end:
-            return spans[at - 1][2]._replace(doubtful=False)
-        if at < len(spans) and text[spans[at][0] : spans[at][1]] == short:
-            own = spans[at][2]
-            if agreed := tuple(c for c in own.concepts if self._lexicon.resembles(c, text[start:end])):
-                return own._replace(concepts=agreed, doubtful=False)
+            return None if _follows_non(text, spans[at - 1][0]) else spans[at - 1][2]._replace(doubtful=False)
+        before = bisect_left(spans, (start,))
+        for first, last, meaning in spans[at : at + 1] + spans[max(before - 1, 0) : before]:
+            if text[first:last] == short:
+                agreed = tuple(c for c in meaning.concepts if self._lexicon.resembles(c, text[start:end]))
+                return meaning._replace(concepts=agreed, doubtful=False) if agreed else None
         return None
 
-    def _settled(self, text: str, spans: list[Span]) -> list[Match]:
+    def _to_matches(self, text: str, spans: list[Span]) -> list[Match]:
         chosen = {}
         if ties := {meaning.concepts for _, _, meaning in spans if len(meaning.concepts) > 1}:
-            support = self._ties.support(_certain(spans))
+            support = self._ties.support(unambiguous_concepts(spans))
             chosen = {tie: max(tie, key=lambda concept: self._ties.fit(concept, support)) for tie in ties}
-        described = self._lexicon.described
-        return [
-            Match(start, end, text[start:end], *described(chosen.get(concepts, concepts[0])), score)
-            for start, end, (concepts, score, _, _, _) in spans
-        ]
+        matches = []
+        for at, (start, end, meaning) in enumerate(spans):
+            concept, label = self._lexicon.describe(chosen.get(meaning.concepts, meaning.concepts[0]))
+            negated, uncertain, family = read_context(text, start, end, spans[max(at - _NAMES_IN_REACH, 0) : at])
+            negated |= meaning.negated
+            matches.append(
+                Match(start, end, text[start:end], concept, label, meaning.score, negated, uncertain, family)
+            )
+        return matches
 
 
-def _borne_out(spans: list[Span]) -> list[Span]:
+def unambiguous_concepts(spans: list[Span]) -> list[int]:
+    return [meaning.concepts[0] for _, _, meaning in spans if len(meaning.concepts) == 1]
+
+
+def _drop_unconfirmed(spans: list[Span]) -> list[Span]:
     """Doubtful spans stay only for a concept that another span names."""
     if not any(meaning.doubtful for _, _, meaning in spans):
         return spans
@@ -166,8 +215,10 @@ def _borne_out(spans: list[Span]) -> list[Span]:
     return kept
 
 
-def _certain(spans: list[Span]) -> list[int]:
-    return [meaning.concepts[0] for _, _, meaning in spans if len(meaning.concepts) == 1]
+def _follows_non(text: str, start: int) -> bool:
+    """A non-opioid is not an opioid."""
+    first = max(start - 5, 0)
+    return "non" in text[first:start].lower() and bool(_NON.search(text, first, start))
 
 
 def _has_edges(text: str, start: int, end: int, meaning: Meaning) -> bool:

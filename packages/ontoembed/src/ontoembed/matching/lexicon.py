@@ -43,8 +43,8 @@ class Lexicon:
             for form in {parse(name), parse(" ".join(reversed(name.split(", "))))}:
                 self._blocked.setdefault(_start(form), []).append((form, concept))
         self._ids, self._labels = ontology.column("id"), ontology.column("label")
-        self.described = lru_cache(maxsize=1 << 16)(self._described)
-        self._named = lru_cache(maxsize=1 << 12)(self._parsed_names)
+        self.describe = lru_cache(maxsize=1 << 16)(self._describe)
+        self._named = lru_cache(maxsize=1 << 12)(self._parse_names)
 
     def senses(self, text: str, key: int) -> list[Sense]:
         """The senses of a phrase with this key, in no order."""
@@ -60,7 +60,7 @@ class Lexicon:
 
     def resembles(self, concept: int, text: str) -> bool:
         """Whether the text reads much like the concept's label."""
-        return fuzz.QRatio(self.described(concept)[1], text, processor=utils.default_process) >= _RESEMBLANCE
+        return fuzz.QRatio(self.describe(concept)[1], text, processor=utils.default_process) >= _RESEMBLANCE
 
     def _senses(self, written: Phrase, key: int) -> Iterator[Sense]:
         for name, concept, origin in self._named(key) if written.words else ():
@@ -75,10 +75,10 @@ class Lexicon:
             doubtful = inexact and _is_short(name, source) and not trail and name.core not in SETTLED_ACRONYMS
             yield Sense(concept, SOURCE_SCORES[source] - loss, lead, trail, origin == TAUGHT, evident, doubtful)
 
-    def _parsed_names(self, key: int) -> list[tuple[Phrase, int, int]]:
+    def _parse_names(self, key: int) -> list[tuple[Phrase, int, int]]:
         return [(parse(name), concept, source) for name, concept, source in set(self.index.named(key))]
 
-    def _described(self, concept: int) -> tuple[str, str]:
+    def _describe(self, concept: int) -> tuple[str, str]:
         return self._ids[concept].as_py(), self._labels[concept].as_py()
 
 

@@ -43,25 +43,37 @@ class Names:
     concepts: Indices
     sources: Indices
 
+    def take(self, rows: Indices) -> list[str]:
+        """The texts in these rows. Arrow's own `take` would first copy all chunks into one."""
+        chunks = self.texts.chunks
+        firsts = np.cumsum([0, *map(len, chunks)])
+        owners = firsts.searchsorted(rows, "right") - 1
+        taken = np.empty(len(rows), object)
+        for chunk in np.unique(owners).tolist():
+            taken[owners == chunk] = to_numpy(chunks[chunk].take(rows[owners == chunk] - firsts[chunk]))
+        return list(taken)
+
 
 def collect_names(ontology: Ontology, taught: list[tuple[str, int]], allowed: Mask | None) -> Names:
     """The names of the allowed concepts. `taught` holds further names, each with its concept's row."""
     synonyms = ontology.synonyms
     spoken, words = spoken_ids(ontology)
-    own = np.isin(spoken, ontology.edges[:, 0]) if len(spoken) else np.zeros(0, bool)  # the rest are merely cited
+    is_defined = (
+        np.isin(spoken, ontology.edges[:, 0]) if len(spoken) else np.zeros(0, bool)
+    )  # the rest are merely cited
     parts = [
         (texts(name for name, _ in taught), np.array([row for _, row in taught], np.int32), _all(TAUGHT, len(taught))),
         (ontology.column("label"), np.arange(len(ontology), dtype=np.int32), _all(LABEL, len(ontology))),
-        (words.filter(own), spoken[own].astype(np.int32), _all(LABEL, own.sum())),
+        (words.filter(is_defined), spoken[is_defined].astype(np.int32), _all(LABEL, is_defined.sum())),
         (texts(synonyms["text"]), to_numpy(synonyms["concept"]), to_numpy(synonyms["scope"]) + np.int8(SYNONYM)),
     ]
     if allowed is not None:
         parts = [(names.filter(kept := allowed[rows]), rows[kept], sources[kept]) for names, rows, sources in parts]
     for names, rows, sources in list(parts):
-        at, derived = _uninverted(names)
+        at, derived = _uninvert(names)
         parts.append((derived, rows[at], sources[at]))
     for names, rows, sources in list(parts):
-        parts += [(derived, rows[at], sources[at] + np.int8(DERIVED)) for at, derived in _derived(names)]
+        parts += [(derived, rows[at], sources[at] + np.int8(DERIVED)) for at, derived in _derive(names)]
     columns, concepts, origins = zip(*parts, strict=True)
     return Names(pa.chunked_array(columns, TEXT), np.concatenate(concepts), np.concatenate(origins))
 
@@ -70,7 +82,7 @@ def _all(source: int, size: int) -> Indices:
     return np.full(size, source, np.int8)
 
 
-def _derived(names: Texts) -> Iterator[tuple[Indices, Texts]]:
+def _derive(names: Texts) -> Iterator[tuple[Indices, Texts]]:
     """What each rule makes, with the names that it was made from."""
     endings = "|".join(ending for _, ending, _ in _RULES)
     likely = np.flatnonzero(to_numpy(pc.match_substring_regex(names, f"(?i)(?:{endings})$")))
@@ -81,7 +93,7 @@ def _derived(names: Texts) -> Iterator[tuple[Indices, Texts]]:
         yield from ((likely[fits], pc.replace_substring_regex(names.filter(fits), pattern, new)) for new in rewrites)
 
 
-def _uninverted(names: Texts) -> tuple[Indices, Texts]:
+def _uninvert(names: Texts) -> tuple[Indices, Texts]:
     """Which names are like "Leukemia, Myeloid, Acute", and these as "Acute Myeloid Leukemia"."""
     at = np.flatnonzero(to_numpy(pc.match_substring_regex(names, ", ")))
     parts = pc.split_pattern(names.take(at), ", ")

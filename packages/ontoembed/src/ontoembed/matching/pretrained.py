@@ -38,7 +38,11 @@ def encode_texts(texts: Sequence[str], encoder: str) -> Dense:
         for start in range(0, len(texts), _BATCH_TEXTS):
             rows = by_length[start : start + _BATCH_TEXTS]
             batch = tokenizer(
-                [texts[row] for row in rows], padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt"
+                [texts[row] for row in rows],
+                padding=True,
+                truncation=True,
+                max_length=_MOST_TOKENS,
+                return_tensors="pt",
             ).to(model.device)
             states = model(**batch).last_hidden_state
             pooled = (states * batch["attention_mask"][..., None]).sum(dim=1) if mean_pooling else states[:, 0]

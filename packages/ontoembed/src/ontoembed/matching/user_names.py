@@ -1,6 +1,8 @@
 """What users tell a matcher: which concepts to keep to, and names to add or to block."""
 
+import logging
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -9,7 +11,8 @@ import pyarrow.compute as pc
 
 from ontoembed.core.errors import InputError, NotFoundError
 from ontoembed.io.atomic import StrPath
-from ontoembed.io.input_file import Source
+from ontoembed.io.input_file import InputFile
+from ontoembed.io.tables import Table
 from ontoembed.matching.english.spelling import parse
 from ontoembed.matching.index.name_index import LONGEST_NAME
 from ontoembed.matching.lexicon import ANY_CONCEPT
@@ -18,10 +21,14 @@ from ontoembed.ontology.lookup import find_concept, find_concepts
 from ontoembed.ontology.model import Ontology
 
 Strings = str | Iterable[str]
-NameTable = StrPath | Mapping[str, str] | Iterable[str | tuple[str, str]]
+NameTable = StrPath | InputFile | Mapping[str, str] | Iterable[str | tuple[str, str]]
 """A file, a mapping from name to concept, or pairs of these. A blocked name needs no concept."""
 
-_NAME, _CONCEPT = "name|text|synonym|alias", "id|concept|curie|concept_id"
+log = logging.getLogger(__name__)
+_NAME, _CONCEPT = "name|text|synonym|alias|term|mention", "id|concept|curie|concept_id"
+_HEADER = re.compile(rf'(?i)"?(?:{_NAME})"?[\t,;|]')
+_SEVERAL_CELLS = re.compile(r'\t|[,;|] ?"?[A-Za-z][\w.]*:\S+$|^[^\W\d_][^,;|]{3,}[,;|](?:$|[^\s-]+(?: |$))|",')
+"""A tab, an id behind a separator, or a separator without a space. "Failure, Renal" and "cis,trans-diol" are names."""
 _TYPES_SHOWN = 20
 
 
@@ -37,7 +44,7 @@ def allowed_concepts(
     if subtree is not None and len(roots := find_concepts(ontology, subtree)):
         allowed[ontology.subtree(roots)] = True
     if types is not None:
-        allowed &= _typed(ontology, [types] if isinstance(types, str) else list(types))
+        allowed &= _of_types(ontology, [types] if isinstance(types, str) else list(types))
     if not allowed.any():
         raise InputError("No concept is left to match. Widen the choice of subtrees, types or ids.")
     return allowed
@@ -45,8 +52,8 @@ def allowed_concepts(
 
 def named_concepts(ontology: Ontology, table: NameTable, *, blocking: bool) -> list[tuple[str, int]]:
     """Each name with its concept's row. A blocked name without a concept has `ANY_CONCEPT`."""
-    if isinstance(table, str | os.PathLike):
-        rows = _rows(Source(Path(table)), blocking)
+    if isinstance(table, str | os.PathLike | InputFile):
+        rows = _read_rows(table if isinstance(table, InputFile) else InputFile(Path(table)), blocking)
     else:
         pairs = table.items() if isinstance(table, Mapping) else table
         rows = [("", pair, "") if isinstance(pair, str) else ("", pair[0], pair[1]) for pair in pairs]
@@ -65,17 +72,30 @@ def named_concepts(ontology: Ontology, table: NameTable, *, blocking: bool) -> l
     return named
 
 
-def _rows(source: Source, blocking: bool) -> list[tuple[str, str, str]]:
+def _read_rows(file: InputFile, blocking: bool) -> list[tuple[str, str, str]]:
     """The place, name and concept of each row."""
-    if blocking and not source.has_columns(_NAME, _CONCEPT):
-        names = source.lines()
-        if any("\t" in name for name in names):
-            raise InputError(f"{source} has several columns but no header. Add one with the columns name and id.")
-        return [(f"{source}: ", name, "") for name in names]
-    return [(f"{source}, line {line}: ", name, concept) for line, (name, concept) in source.rows(_NAME, _CONCEPT)]
+    if not blocking or file.has_columns(_NAME, _CONCEPT):
+        return [(f"{file}, line {line}: ", name, concept) for line, (name, concept) in file.rows(_NAME, _CONCEPT)]
+    lines = file.lines()
+    if lines and (re.fullmatch(_NAME, lines[0], re.IGNORECASE) or _HEADER.match(lines[0])):
+        if others := Table(file, _NAME).unused(_NAME):
+            log.warning(
+                f"{file} has no column id, so its names are blocked for every concept. Unused: {', '.join(others)}."
+            )
+        return [(f"{file}, line {line}: ", name, "") for line, (name,) in file.rows(_NAME)]
+    if row := next((line for line in lines if _SEVERAL_CELLS.search(line)), None):
+        raise InputError(
+            f"{file} has several columns ({row[:60]!r}) but no header. Add one with the column name, and perhaps id."
+        )
+    return [(f"{file}: ", _unquote(line), "") for line in lines]
 
 
-def _typed(ontology: Ontology, types: list[str]) -> Mask:
+def _unquote(line: str) -> str:
+    """A spreadsheet quotes a name that has a comma, even in a list of one column."""
+    return line[1:-1].replace('""', '"') if len(line) > 2 and line[0] == line[-1] == '"' else line
+
+
+def _of_types(ontology: Ontology, types: list[str]) -> Mask:
     known = pc.unique(ontology.types["text"]).to_pylist()
     chosen = []
     for wanted in types:

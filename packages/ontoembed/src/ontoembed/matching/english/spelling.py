@@ -5,16 +5,20 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from rapidfuzz.distance import OSA
+
 from ontoembed.matching.english.everyday_words import FUNCTION_WORDS
 from ontoembed.matching.folding import fold
 
 SAME, OTHER_CASE, OTHER_PUNCTUATION, INFLECTED = 0.0, 0.002, 0.004, 0.08
 """What each difference takes off the score."""
 
-_WORD = re.compile(r"[^\W\d_]+|\d+")
+WORD = re.compile(r"[^\W\d_]+|\d+")
 _EDGES = re.compile(r"([\W_]*)(.*[^\W_])(.*)", re.DOTALL)
 _POSSESSIVE = re.compile(r"(?<=[^\W\d_]{2})(?:'[sS]\b|(?<=s)'(?= ))")
 _STOP = re.compile(r"[^\w \r\n'-]|\n\s*\n| - ")
+_INNER_SIGN = re.compile(r"\+|(?<=[A-Z\d(])-(?=[ )/])")
+_NEGATIVE_MARKER = re.compile(r"[A-Z]{2}\w*\d- ")
 _SPELLING = re.compile(r"[ao](?=e.)|(?<=..o)u(?=r)")
 _OUTER = ' \t\r\n"“”.,;:!?_*'
 _BRACKETS = str.maketrans("[]{}", "()()")
@@ -34,6 +38,7 @@ _ENDINGS = [
     *[("bus", "bi"), ("ulus", "uli"), ("olus", "oli"), ("ccus", "cci")],
 ]
 _ENDINGS_BY_LETTER = {letter: [pair for pair in _ENDINGS if pair[1][-1] == letter] for letter in "saei"}
+SHORTEST_MISSPELT_WORD = 7
 _NOT_PLURAL = frozenset({"aids", "news", "lens", "means", "odds", "mars", "pons", "arts", "bias", "does", "axes"})
 
 
@@ -56,9 +61,9 @@ class Phrase(NamedTuple):
 def parse(text: str) -> Phrase:
     parts = _EDGES.fullmatch(plain(text))
     lead, core, trail = parts.groups() if parts else ("", "", "")
-    cased = tuple(_WORD.findall(_POSSESSIVE.sub("", core) if "'" in core else core))
+    cased = tuple(WORD.findall(_POSSESSIVE.sub("", core) if "'" in core else core))
     lead, trail = _edges(lead, trail)
-    return Phrase(lead, core, trail, cased, tuple(map(_american, cased)), frozenset(_STOP.findall(core)))
+    return Phrase(lead, core, trail, cased, tuple(map(americanise, cased)), frozenset(_STOP.findall(core)))
 
 
 def plain(text: str) -> str:
@@ -76,6 +81,8 @@ def difference(written: Phrase, name: Phrase) -> float | None:
         return None
     if written.core.lower() == name.core.lower():
         return OTHER_CASE
+    if _differ_in_signs(written.core, name.core):
+        return None
     if written.words == name.words:
         return OTHER_PUNCTUATION
     if len(written.words) == len(name.words) and same_noun(written.words[-1], name.words[-1]):
@@ -96,6 +103,34 @@ def same_noun(one: str, other: str) -> bool:
     if min(len(one), len(other)) < 3 or one in FUNCTION_WORDS or other in FUNCTION_WORDS:
         return False
     return _is_plural(one, other) or _is_plural(other, one)
+
+
+def has_one_misspelling(written: str, name: str) -> bool:
+    """Whether the two have the same words, but for a slip in one."""
+    our_words, their_words = parse(written).words, parse(name).words
+    if len(our_words) != len(their_words):
+        return False
+    pairs = zip(our_words, their_words, strict=True)
+    differing = [(ours, theirs) for ours, theirs in pairs if ours.removesuffix("s") != theirs.removesuffix("s")]
+    return len(differing) == 1 and is_misspelling(*differing[0])
+
+
+def is_misspelling(written: str, word: str) -> bool:
+    """One slip in a long word. Two turn too many names into others: prednisone into prednisolone."""
+    written, word = written.removesuffix("s"), word.removesuffix("s")
+    if min(len(written), len(word)) < SHORTEST_MISSPELT_WORD or written.isdigit() or OSA.distance(written, word) > 1:
+        return False
+    # The first letter and the ending carry meaning: ethanol and methanol, sulfate and sulfite, lactose and lactase.
+    same_ending = written[-3:] == word[-3:] or written.removesuffix("e") == word.removesuffix("e")
+    return written[0] == word[0] and same_ending
+
+
+def _differ_in_signs(written: str, name: str) -> bool:
+    """Yes for "HER2- tumor" and "HER2+ tumor". A plus may be left out, as in "Na/K ATPase", but a minus may not."""
+    ours, theirs = _INNER_SIGN.findall(written), _INNER_SIGN.findall(name)
+    if ours and theirs:
+        return ours != theirs
+    return bool(_NEGATIVE_MARKER.search(written) or _NEGATIVE_MARKER.search(name))
 
 
 def _is_plural(singular: str, plural: str) -> bool:
@@ -130,7 +165,8 @@ def _may_join(written: Phrase, name: Phrase) -> bool:
     return True
 
 
-def _american(word: str) -> str:
+def americanise(word: str) -> str:
+    """In lower case, and the same for British and American spelling."""
     word = word.lower()
     return word if len(word) < 5 else _SPELLING.sub("", word).replace("ph", "f").replace("z", "s")
 

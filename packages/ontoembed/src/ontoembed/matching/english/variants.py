@@ -20,7 +20,8 @@ _ASIDE = re.compile(r" \([^()]*\)(?= |$)")
 _CONJUNCTION = re.compile(r",?\s+(?:and/or|and|or)\s+|,\s+|(?<=[a-z]{3})/(?=[a-z]{3})")
 
 
-def variants(mention: str) -> Iterator[Variant]:
+def variants(mention: str, *, reorder: bool) -> Iterator[Variant]:
+    """With `reorder`, also each order of up to four words."""
     mention = _ASIDE.sub("", fold(mention))
     words = mention.split()
     if not 0 < len(words) <= _MOST_WORDS:
@@ -28,7 +29,8 @@ def variants(mention: str) -> Iterator[Variant]:
     for shorter, loss in _shortenings(words):
         for reworded, more in _rewordings(shorter):
             yield " ".join(reworded), loss + more
-            yield from ((" ".join(order), loss + more + 0.01) for order in _orders(reworded))
+            if reorder:
+                yield from ((" ".join(order), loss + more + 0.01) for order in _orders(reworded))
     if len(mention) > 5:
         for reworded, more in _rewordings(words):
             yield from ((" ".join([*reworded, noun]), 0.04 + more) for noun in word_lists.AGENTS + word_lists.ILLNESSES)

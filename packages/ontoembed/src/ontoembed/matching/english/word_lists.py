@@ -64,3 +64,17 @@ _ELEMENTS = """H hydrogen Li lithium B boron C carbon N nitrogen O oxygen F fluo
     Ag silver Cd cadmium Sn tin Sb antimony I iodine Cs cesium Ba barium Gd gadolinium Pt platinum Au gold Hg mercury
     Tl thallium Pb lead Bi bismuth""".split()
 ELEMENTS = dict(zip(_ELEMENTS[::2], _ELEMENTS[1::2], strict=True))
+
+_SIMILAR = """small tiny little; large big enlarged; broad wide; thin slender; decreased reduced diminished low;
+    increased elevated raised high; excess excessive redundant extra; absent missing; prominent protruding;
+    abnormal anomalous atypical; abnormality anomaly malformation defect deformity;
+    abnormality problem disturbance manifestation; disease disorder illness condition;
+    disorder disturbance deficit; hereditary inherited familial genetic; carcinoma cancer; swelling edema;
+    ache pain; hypoplastic underdeveloped; bifid split; crease fold; spot macule; eyelid lid; eyelash lash;
+    eyebrow brow; nostril naris; auricular ear; auditory hearing; dental tooth; lingual tongue; labial lip;
+    palmar palm; plantar sole; digit finger; cranial skull; cervical neck; thoracic chest; vertebral vertebra spine;
+    osseous bone; articular joint; vascular vessel; neural nerve; intestinal bowel; myocardial heart; vesical bladder;
+    limb extremity; otic aural ear; ophthalmic ocular eye; multiple numerous;
+    preterm premature"""
+SIMILAR_WORDS = [group.split() for group in f"{_ALIKE};{_SIMILAR}".split(";")]
+"""Words that may stand for each other, until an ontology's names show that it tells them apart."""

@@ -24,4 +24,5 @@ class Ignored:
         raw = text.encode("ascii", "replace") + bytes(_WIDTH)
         windows = np.ndarray((len(text),), "<u8", raw, strides=(1,))
         packed = windows[starts] & _MASKS.take(ends - starts, mode="clip")
-        return np.asarray(self._slots.take((packed * np.uint64(_MIX)) >> np.uint64(64 - _BITS)) == packed)
+        slots = (packed * np.uint64(_MIX)) >> np.uint64(64 - _BITS)
+        return np.asarray(self._slots.take(slots.astype(np.intp)) == packed)

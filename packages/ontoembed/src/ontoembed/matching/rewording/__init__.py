@@ -1,0 +1,1 @@
+"""Finds names that a text words otherwise: "head is small", "hypoplastic nose", "long fingers and toes"."""
