@@ -30,7 +30,6 @@ def labels(candidates):
         ("ferrous sulfite", None),
         ("vitamin K", None),
         ("potassium chloride", None),
-        ("artery disease", None),
         ("", None),
         ("()", None),
         ("x" * 5000, None),
@@ -38,6 +37,12 @@ def labels(candidates):
 )
 def test_a_mention_gets_its_concept_or_no_answer(matcher, mention, label):
     assert labels(matcher.link([mention])[0])[:1] == ([label] if label else [])
+
+
+def test_a_name_that_is_only_part_of_the_mention_is_doubtful(matcher):
+    [[best]] = matcher.link(["artery disease"], count=1)
+    assert best.calibrated
+    assert best.score < 0.5
 
 
 def test_scores_fall_from_exact_through_variants_to_approximate(matcher):

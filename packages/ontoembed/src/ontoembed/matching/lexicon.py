@@ -28,6 +28,7 @@ class Sense(NamedTuple):
     """What must stand before the phrase, and in `trail` behind it: the name's outer brackets and signs."""
     trail: str
     taught: bool
+    derived: bool
     evident: bool
     """Whether the phrase may be taken so in running text, where nobody has said that it is a mention."""
     doubtful: bool
@@ -48,7 +49,10 @@ class Lexicon:
 
     def senses(self, text: str, key: int) -> list[Sense]:
         """The senses of a phrase with this key, in no order."""
-        senses = [sense for sense in self._senses(parse(text), key) if self.allows(text, sense.concept)]
+        senses = list(self._senses(parse(text), key))
+        if not all(self.allows(text, sense.concept) for sense in senses):
+            # Whoever blocks "warfarin" for warfarin does not want it as a name derived from warfarin sodium.
+            senses = [sense for sense in senses if self.allows(text, sense.concept) and not sense.derived]
         return [sense for sense in senses if sense.taught] or senses
 
     def allows(self, text: str, concept: int) -> bool:
@@ -71,9 +75,10 @@ class Lexicon:
             if name.stops & {"(", ")"} and not written.stops & {"(", ")"}:  # S-warfarin, Ca2+
                 lead, trail = lead.lstrip("("), trail.rstrip(")")
             evident = origin == TAUGHT or is_evident(written, name, origin == LABEL)
-            inexact = source > SYNONYM  # whose first scope is EXACT
+            inexact = source > SYNONYM  # a synonym of any scope but the first, EXACT
             doubtful = inexact and _is_short(name, source) and not trail and name.core not in SETTLED_ACRONYMS
-            yield Sense(concept, SOURCE_SCORES[source] - loss, lead, trail, origin == TAUGHT, evident, doubtful)
+            score = SOURCE_SCORES[source] - loss
+            yield Sense(concept, score, lead, trail, origin == TAUGHT, bool(derived), evident, doubtful)
 
     def _parse_names(self, key: int) -> list[tuple[Phrase, int, int]]:
         return [(parse(name), concept, source) for name, concept, source in set(self.index.named(key))]
@@ -100,7 +105,9 @@ def _loss(written: Phrase, name: Phrase, source: int, derived: bool) -> float | 
         if not may_change_case(written, name, source <= LABEL):
             return None
         loss += OTHER_CASE_LOSS
-    return loss + derived * DERIVED_LOSS + _is_short(name, source) * SHORT_LOSS
+    if derived:
+        loss += DERIVED_LOSS
+    return loss + SHORT_LOSS if _is_short(name, source) else loss
 
 
 def _is_short(name: Phrase, source: int) -> bool:

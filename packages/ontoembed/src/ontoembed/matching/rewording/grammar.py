@@ -92,7 +92,9 @@ def _shares_head(words: Words, left: int, gap: _Gap) -> bool:
         return False
     if gap.links:
         return _has_and(words, gap)
-    return _modifies(words.word(left)) and (_modifies(words.word(gap.content[-1])) or _has_and(words, gap))
+    if not _modifies(words.word(left)):  # kidney [and liver] failure
+        return _has_and(words, gap) and gap.content == [left + 2] and words.starts_phrase(left)
+    return _modifies(words.word(gap.content[-1])) or _has_and(words, gap)
 
 
 def _shares_start(words: Words, places: tuple[int, ...], right: int, gap: _Gap) -> bool:

@@ -22,6 +22,8 @@ SWAP_LOSS = 0.4
 LOWEST_SCORE = 0.6
 _CONDITION = re.compile(r"\w+(?:ia|ism|sis|y|ema)")
 _ADJECTIVE_OF_CONDITION = re.compile(r"\w{3,}(?:ic|ous|ese)")
+_SIGN = re.compile(r"\+|\w-(?!\w)|\(-\)")
+"""Words hold no signs, so a name that has one is found only as it is written."""
 _CONJUNCTION = re.compile(r"(?i) (?:and|or) |[/,]")
 
 
@@ -112,6 +114,8 @@ class Reworder:
             if len(stems_of(text)) != len(stems) or not (
                 lexicon.allows(text, concept) and lexicon.allows(wording, concept)
             ):
+                continue
+            if _SIGN.search(text):
                 continue
             fits = _is_form_of(wording, text) if " " not in wording else grammar.fits_order(wording, text, ends_phrase)
             if fits and not contradicts(wording, text, lexicon.describe(concept)[1]):

@@ -40,7 +40,7 @@ _MODIFIERS = frozenset(
     apparently grossly overall left right l r bilateral bilaterally unilateral unilaterally sided side""".split()
 )
 _BOUNDARIES = (FUNCTION_WORDS - NUMERALS.keys() - {"up", "down", "out", "off"}) | frozenset(
-    """normal normally intact including include includes included involving affecting causing cause causes caused
+    """non un anti normal normally intact including include includes included involving affecting causing cause causes caused
     associated show shows showed showing reveal reveals revealed due following using compared""".split()
 )
 _ROLES = (
@@ -64,6 +64,7 @@ _MARKS = bytes(
     for byte in range(256)
 )
 _LINE_BREAK = re.compile(rb"\n(?![ ]*[a-z])")
+_MINUS = re.compile(rb"-(?<=[A-Z\d]-) (?!and |or )")
 _REMEMBERED_WORDS = 200_000
 _ROLE_BITS, _ALONE_BIT, _HASH_BITS = np.uint64(7), np.uint64(8), ~np.uint64(15)
 
@@ -114,6 +115,7 @@ class Words:
         after_stop[following[marks[places] == _STOP]] = True
         if b"\n" in raw:
             after_stop[self.starts.searchsorted([gap.start() for gap in _LINE_BREAK.finditer(raw)])] = True
+        after_stop[self.starts.searchsorted([minus.start() for minus in _MINUS.finditer(raw)])] = True
         after_stop[[0, -1]] = True
         self.clauses = np.cumsum(after_stop, dtype=np.int32)
         """Of each word, and of the place behind the last."""
