@@ -4,7 +4,6 @@ import bz2
 import gzip
 import lzma
 import shutil
-import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePath
@@ -54,6 +53,8 @@ def check_format(target: str | PurePath | None, format_name: str, *suffixes: str
 @contextmanager
 def open_packed(path: Path, name: str) -> Iterator[IO[bytes]]:
     """Open `path` for writing, with the compression that `name` stands for. The same content gives the same bytes."""
+    import zipfile
+
     suffix = PurePath(name).suffix.lower()
     with ExitStack() as stack:
         file = stack.enter_context(path.open("wb"))
@@ -72,6 +73,8 @@ def open_packed(path: Path, name: str) -> Iterator[IO[bytes]]:
 
 def pack(path: Path, name: str) -> Path:
     """A copy of `path` beside it that is compressed as `name` says, or `path` itself if there is nothing to do."""
+    import zipfile
+
     suffix = PurePath(name).suffix.lower()
     if suffix not in SUFFIXES and (suffix != ".zip" or zipfile.is_zipfile(path)):
         return path

@@ -108,7 +108,7 @@ def _binary_entries(stream: IO[bytes], count: int, dim: int, source: InputFile) 
             yield data[start:space].strip().decode(), np.frombuffer(data, "<f4", dim, space + 1)
         except UnicodeDecodeError as error:
             raise InputError(
-                f"{source}: the id of vector {entry:,} is not UTF-8. If the file is text, name its --encoding. {FORMATS}"
+                f"{source}: the id of vector {entry:,} is not UTF-8. If it is text, use --encoding. {FORMATS}"
             ) from error
         start = space + 1 + 4 * dim
     if (data[start:] + stream.read(_BLOCK_BYTES)).strip():

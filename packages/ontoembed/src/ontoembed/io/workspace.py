@@ -3,7 +3,6 @@
 import errno
 import hashlib
 import os
-import platform
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -27,6 +26,8 @@ def workspace(target: Path) -> Iterator[Path]:
 
     A workspace is locked while its process lives, so those that a kill has left behind are known, and are removed.
     """
+    import platform
+
     from filelock import FileLock
 
     host, name = _short_digest(platform.node()), _short_digest(target.name)

@@ -1,6 +1,7 @@
 """Which column of a table holds what. A table lists concepts with their parents, or lists edges."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from ontoembed.core.errors import InputError
 from ontoembed.io.input_file import InputFile
@@ -8,6 +9,8 @@ from ontoembed.io.tables import Column, Table
 from ontoembed.readers.builtin import CHILD_NAMES, EDGE_ENDS, ID_NAMES, PARENT_NAMES, TableSettings
 
 _STARTS, _ENDS = "|".join(EDGE_ENDS), "|".join(EDGE_ENDS.values())
+_SAMPLE = 1000
+"""Rows that mostly suffice to confirm the only column of ids."""
 _RELATION = "relation|predicate|predicate_id|relationship|relation_type|relationship_type|edge_type|property|rel|pred"
 _LABEL = "child_label|child_name|subject_label|subject_name|source_label|source_name|preferred_label|name"
 _PARENT_LABEL = "parent_label|parent_name|object_label|object_name|target_label|target_name"
@@ -62,23 +65,26 @@ def _find_child(table: Table, parent: Column, lists_edges: bool, settings: Table
             "parents. Name the columns with --child-column and --parent-column."
         )
     labels = table.matching(f"{_LABEL}|label")
-    holders = _holders_of_parents(table, parent, candidates + labels) if len(candidates + labels) > 1 else []
+    names = candidates + labels
+    if len(names) == 1 or (len(candidates) == 1 and candidates == _holders_of_parents(table, parent, names, _SAMPLE)):
+        return _named(candidates[0])
+    holders = _holders_of_parents(table, parent, names)
     fitting = [name for name in candidates if name in holders]
     if len(fitting) == 1:
         return _named(fitting[0])
     if len(candidates) == 1 and not holders:
         return _named(candidates[0])
-    names = " and ".join(map(repr, dict.fromkeys(candidates + holders)))
+    listed = " and ".join(map(repr, dict.fromkeys(candidates + holders)))
     raise InputError(
-        f"{table.file}, line {table.line}: of the columns {names}, it is not clear which the parents refer to. "
+        f"{table.file}, line {table.line}: of the columns {listed}, it is not clear which the parents refer to. "
         "Name it with --child-column."
     )
 
 
-def _holders_of_parents(table: Table, parent: Column, names: list[str]) -> list[str]:
+def _holders_of_parents(table: Table, parent: Column, names: list[str], max_rows: int | None = None) -> list[str]:
     """Those of the named columns in which the most parents occur; none if no parent occurs in any."""
     values: list[set[str]] = [set() for _ in range(len(names) + 1)]
-    for _, cells in table.rows(parent, optional=[_named(name) for name in names]):
+    for _, cells in islice(table.rows(parent, optional=[_named(name) for name in names]), max_rows):
         for seen, cell in zip(values, cells, strict=True):
             seen.add(cell.removesuffix(".0"))
     parents, *columns = values
