@@ -23,29 +23,36 @@ def read(source: InputFile, draft: Draft, settings: TableSettings) -> None:
     table, columns = choose_columns(source, settings)
     rows = list(table.rows(columns.child, columns.parent, optional=columns.optional()))
     respelt = _respell_parents(rows, source, draft)
-    for line, (child, parent_cell, relation, label, parent_label, definition, synonyms) in rows:
-        if not child:
+    for line, cells in rows:
+        if not cells[0]:
             draft.warn(f"{source.name}, line {line}", "this row has no subject, and is left out.")
-            continue
-        draft.concepts.add(child)
-        parent_cell = respelt.get(parent_cell, parent_cell)
-        parents = _split(parent_cell) if columns.lists_parents else [parent_cell] if parent_cell else []
-        for parent in parents:
-            draft.concepts.add(parent)
-            draft.edges.add(child, _GEPHI_TYPES.get(relation, relation) or IS_A, parent)
-        if label:
-            draft.labels.add(child, label, "")
-        if parent_label and len(parents) == 1:
-            draft.labels.add(parents[0], parent_label, "")
-        if definition:
-            draft.definitions.add(child, definition, "")
-        for synonym in _split(synonyms):
-            draft.synonyms.add(child, synonym, "EXACT", "")
+    _state_rows([cells for _, cells in rows if cells[0]], respelt, columns.lists_parents, draft)
     _warn_of_parents_without_row(rows, respelt, columns, source, draft)
     for name in table.unused(columns.child, columns.parent, *columns.optional()):
         draft.skipped[f"cells of the column {name}"] += len(rows)
     if rows and table.last_line_is_open:
         _check_last_cell(table, columns, rows, draft)
+
+
+def _state_rows(rows: Sequence[list[str]], respelt: dict[str, str], lists_parents: bool, draft: Draft) -> None:
+    if not rows:
+        return
+    children, _, _, labels, _, definitions, _ = zip(*rows, strict=True)
+    draft.concepts.extend(children)
+    draft.labels.extend(children, labels, "")
+    draft.definitions.extend(children, definitions, "")
+    named_parents: dict[str, None] = {}
+    for child, parent_cell, relation, _, parent_label, _, synonyms in rows:
+        parent_cell = respelt.get(parent_cell, parent_cell)
+        parents = _split(parent_cell) if lists_parents else [parent_cell]
+        for parent in filter(None, parents):
+            named_parents[parent] = None
+            draft.edges.add(child, _GEPHI_TYPES.get(relation, relation) or IS_A, parent)
+        if parent_label and parent_cell and len(parents) == 1:
+            draft.labels.add(parents[0], parent_label, "")
+        for synonym in _split(synonyms) if synonyms else ():
+            draft.synonyms.add(child, synonym, "EXACT", "")
+    draft.concepts.extend(list(named_parents))
 
 
 def _respell_parents(rows: Sequence[Row], source: InputFile, draft: Draft) -> dict[str, str]:
