@@ -22,6 +22,7 @@ from .knowledge.combined import Knowledge as Knowledge
 from .knowledge.protocol import LabelledSource as LabelledSource
 from .knowledge.protocol import Source as Source
 from .knowledge.protocol import TypedSource as TypedSource
+from .knowledge.word_vectors import read_word_vectors as read_word_vectors
 from .mentions.protocol import Tagger as Tagger
 from .mentions.protocol import TaggerTask as TaggerTask
 from .mentions.scores import Measures as Measures
