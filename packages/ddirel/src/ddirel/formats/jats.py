@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ddirel.data.annotations import attempt
 from ddirel.data.document import Document
-from ddirel.data.markup import inline_text, local_name
-from ddirel.data.outline import Outline
+from ddirel.data.fulltext.markup import inline_text, local_name
+from ddirel.data.fulltext.outline import Outline
 from ddirel.formats.pubmed import article_url
 from ontoembed import InputError
 from ontoembed.io.input_file import Element, InputFile

@@ -7,9 +7,9 @@ from typing import Any
 
 from ddirel.data.annotations import attempt
 from ddirel.data.document import Document
-from ddirel.data.drug_labels import label_names, label_url
+from ddirel.data.fulltext.drug_labels import label_names, label_url
+from ddirel.data.fulltext.outline import Outline
 from ddirel.data.json_records import json_items, json_records
-from ddirel.data.outline import Outline
 from ddirel.data.unused import Unused
 from ontoembed import InputError
 from ontoembed.io.input_file import Element, InputFile

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ddirel.data.document import Document
-from ddirel.data.markup import inline_text
+from ddirel.data.fulltext.markup import inline_text
 from ddirel.data.sentences import join_parts
 from ontoembed import InputError
 from ontoembed.io.input_file import Element, InputFile

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from ddirel.data.annotations import attempt
 from ddirel.data.document import Document
-from ddirel.data.drug_labels import label_names, label_url
-from ddirel.data.markup import inline_text
-from ddirel.data.outline import Outline
+from ddirel.data.fulltext.drug_labels import label_names, label_url
+from ddirel.data.fulltext.markup import inline_text
+from ddirel.data.fulltext.outline import Outline
 from ontoembed import InputError
 from ontoembed.io.input_file import Element, InputFile
 

@@ -1,8 +1,8 @@
 import pytest
 from lxml import etree
 
-from ddirel.data.drug_labels import label_names
-from ddirel.data.outline import Outline
+from ddirel.data.fulltext.drug_labels import label_names
+from ddirel.data.fulltext.outline import Outline
 
 
 def sentences(markup, heading=""):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ddirel.data.markup import inline_text, local_name
+from ddirel.data.fulltext.markup import inline_text, local_name
 from ontoembed.io.input_file import Element
 
 _WIDEST_TABLE = 100

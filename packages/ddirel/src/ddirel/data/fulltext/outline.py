@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ddirel.data.document import Document, Section, Span
-from ddirel.data.markup import child_text, inline_text, local_name
+from ddirel.data.fulltext.markup import child_text, inline_text, local_name
+from ddirel.data.fulltext.table_rows import footer_texts, row_sentences
 from ddirel.data.sentences import number_sentences, sentence_spans
-from ddirel.data.table_rows import footer_texts, row_sentences
 from ontoembed.io.input_file import Element
 
 _BETWEEN_BLOCKS = "\n\n"
