@@ -98,8 +98,9 @@ class Sweep:
 
         def trial(seed: int) -> dict[str, object]:
             kept = (tuple(r for r in d.relations or () if r.head.start % 13 != seed) for d in documents)
-            found = [Comparison.of(d, replace(d, relations=rest), ()) for d, rest in zip(documents, kept, strict=True)]
-            return {"seed": seed, "scores": score(found), "held_out_f1": 0.5} | per_document(found)
+            pairs = zip(documents, kept, strict=True)
+            compared = [Comparison.of(document, replace(document, relations=rest), ()) for document, rest in pairs]
+            return {"seed": seed, "scores": score(compared), "held_out_f1": 0.5} | per_document(compared)
 
         results = {f"variant {n}": [trial(n + seed) for seed in range(3)] for n in range(4)}
         return lambda: page(build_report("sweep", results, documents))

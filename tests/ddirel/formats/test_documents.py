@@ -81,7 +81,10 @@ def test_another_tools_spans_and_further_prose_are_counted(write, caplog):
 
 
 @pytest.mark.parametrize(("name", "format"), [("r.jsonl", "jsonl"), ("r.tsv", "tsv"), ("r.tsv", "summary")])
-def test_results_are_not_taken_for_documents(annotate, tmp_path, name, format):
+def test_results_are_not_taken_for_documents(annotate, write, tmp_path, caplog, name, format):
     write_corpus([annotate("d", "[a] [b]", ("effect", 0, 1))], tmp_path / name, format)
     with pytest.raises(InputError, match="holds results"):
         list(read_corpus(tmp_path / name))
+    write("note.txt", "One.")
+    assert [document.id for document in read_corpus(tmp_path)] == ["note"]
+    assert "files of results, which hold no documents (1)" in caplog.text

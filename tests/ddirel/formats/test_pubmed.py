@@ -44,8 +44,8 @@ def test_a_citation_is_read_once_in_its_latest_form_unless_it_is_deleted(tmp_pat
                 latest[pmid] = version, title
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("ddirel.formats.pubmed._BLOCK_BYTES", block)
-        found = sorted((int(document.id), document.text) for document in read_corpus(folder))
-    assert found == sorted((pmid, title) for pmid, (_, title) in latest.items() if title)
+        documents = sorted((int(document.id), document.text) for document in read_corpus(folder))
+    assert documents == sorted((pmid, title) for pmid, (_, title) in latest.items() if title)
 
 
 def test_an_entity_cannot_bring_in_another_file(write):

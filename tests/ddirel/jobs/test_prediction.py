@@ -1,6 +1,7 @@
 import gzip
 import json
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,21 @@ def seen(monkeypatch):
     return ids
 
 
+@contextmanager
+def interrupted_at(id):
+    """Ctrl-C comes when the batch that starts with this document is due."""
+    real = Predictor.__call__
+
+    def predict(self, batch):
+        if batch[0].id == id:
+            raise KeyboardInterrupt
+        return real(self, batch)
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Predictor, "__call__", predict)
+        yield
+
+
 def edit(path, old, new):
     path.write_bytes(gzip.compress(gzip.decompress(path.read_bytes()).replace(old, new)))
 
@@ -37,16 +53,8 @@ def test_shards_give_every_format_as_a_plain_run_does(run, model, baseline, tmp_
         assert run("convert", tmp_path / "s", "--format", format).stdout == plain.stdout
 
 
-def test_an_interrupted_job_resumes_and_cannot_pass_for_a_whole_one(model, baseline, tmp_path, seen, monkeypatch):
-    real = Predictor.__call__
-
-    def interrupted(self, batch):
-        if batch[0].id == "300":
-            raise KeyboardInterrupt
-        return real(self, batch)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Predictor, "__call__", interrupted)
+def test_an_interrupted_job_resumes_and_cannot_pass_for_a_whole_one(model, baseline, tmp_path, seen):
+    with interrupted_at("300"):
         ddirel.predict(model, baseline, shards=tmp_path / "s")
     assert sorted(path.name for path in (tmp_path / "s").glob("*.gz")) == [f"pubmed25n000{n}.jsonl.gz" for n in (1, 2)]
     with pytest.raises(InputError, match=r"unfinished prediction \(2 of 4"):
@@ -136,15 +144,8 @@ def test_small_files_share_a_shard_that_follows_their_texts(model, unseen, tmp_p
 @pytest.mark.parametrize("damage", [b"", b"half a batch"])
 def test_one_file_resumes_midway_and_gives_the_same_shard(model, baseline, tmp_path, seen, monkeypatch, damage):
     monkeypatch.setattr("ddirel.pipeline.texts._DOCUMENTS_AT_ONCE", 3)
-    file, real = baseline / "pubmed25n0001.xml.gz", Predictor.__call__
-
-    def interrupted(self, batch):
-        if batch[0].id == "106":
-            raise KeyboardInterrupt
-        return real(self, batch)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Predictor, "__call__", interrupted)
+    file = baseline / "pubmed25n0001.xml.gz"
+    with interrupted_at("106"):
         ddirel.predict(model, file, shards=tmp_path / "resumed")
     for path in (tmp_path / "resumed" / "unfinished").iterdir():
         path.write_bytes(path.read_bytes() + damage)

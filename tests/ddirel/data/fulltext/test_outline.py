@@ -51,6 +51,12 @@ def test_a_first_row_of_data_is_no_heading():
     assert sentences(f"<table>{rows}</table>") == ["Warfarin | Monitor the INR.", "Digoxin | Halve the dose."]
 
 
+def test_repeated_cells_cannot_blow_up_the_text():
+    tall = "|".join([f'rowspan="9999">{"a" * 300}'] * 9)
+    with pytest.raises(ValueError, match="grows over 300 times"):
+        sentences(f"<table>{table(tall, *['b'] * 5000)}</table>")
+
+
 def test_huge_spans_cost_nothing():
     rows = table('colspan="999999999" rowspan="999999999">a|b', "c")
     assert len(sentences(f"<table>{rows}</table>")) == 2

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ddirel.data.unused import Unused
 from ontoembed import InputError
+from ontoembed.io.input_file import InputFile
 
 _TITLES = ("title", "article title")
 _ABSTRACTS = ("abstract", "abstract note")
@@ -48,8 +49,6 @@ def _choose(names: tuple[str, ...], texts: tuple[str, ...], id: str | None) -> C
     listed = ", ".join(repr(name[:30]) for name in names[:50])
     if missing := [name for name in (*texts, id) if name and name.casefold() not in known]:
         return f"has no column '{missing[0]}'. It has: {listed}."
-    if not texts and are_results(known):
-        return "holds results, a relation at a time, and no documents. To read results again, use --format documents."
     usual = ["text"] if "text" in known else [*_TITLES, *_ABSTRACTS]
     text_columns = [known[name.casefold()] for name in texts or usual if name.casefold() in known]
     if not text_columns:
@@ -60,7 +59,14 @@ def _choose(names: tuple[str, ...], texts: tuple[str, ...], id: str | None) -> C
 
 def are_results(names: Collection[str]) -> bool:
     """Whether these are the columns of relations that ddirel has written."""
-    return any(columns.issubset(names) for columns in _RESULT_COLUMNS)
+    return "text" not in names and any(columns.issubset(names) for columns in _RESULT_COLUMNS)
+
+
+def pass_over_results(file: InputFile) -> Unused:
+    """A file of results is counted if it merely lies in a folder of inputs, and refused if the user named it."""
+    if file.named:
+        raise InputError(f"{file} holds results, a relation at a time, and no documents. `ddirel query` reads it.")
+    return Unused({"files of results, which hold no documents": 1})
 
 
 def count_unused(record: Mapping[str, object], names: Sequence[str], unused: Unused) -> None:

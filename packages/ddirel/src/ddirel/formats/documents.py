@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, TextIO
 
 from ddirel.data.annotations import Annotations, attempt
-from ddirel.data.columns import choose_columns, count_unused
+from ddirel.data.columns import are_results, choose_columns, count_unused, pass_over_results
 from ddirel.data.document import QUALIFIERS, Document, Entity, Mention, Relation, Section, Sentence
 from ddirel.data.json_records import json_records
 from ddirel.data.sentences import join_parts
@@ -41,6 +41,9 @@ def _read(file: InputFile, settings: ColumnSettings, left_out: str | None) -> It
     for number, place, record in json_records(file, left_out):
         if isinstance(record, InputError):
             yield record
+        elif number == 1 and isinstance(record, dict) and are_results(record) and not settings.text_column:
+            yield pass_over_results(file)
+            return
         else:
             yield attempt(place, _document, place, record, f"{stem}:{number}", settings, unused)
     yield unused

@@ -49,11 +49,12 @@ def _document(label: dict[str, Any], default_id: str, unused: Unused) -> Documen
         if isinstance(texts, list) and not field.endswith("_table") and field not in _NOT_READ
         for text in texts
     ]
+    long_texts = [text for _, text in sections if len(text) >= _SHORTEST_SUBSECTION]
     outline = Outline()
     for field, text in sections:
         # openFDA gives a subsection, such as the pharmacokinetics, both alone and within its section.
-        for _, inner in sections:
-            if _SHORTEST_SUBSECTION <= len(inner) < len(text):
+        for inner in long_texts:
+            if len(inner) < len(text):
                 text = text.replace(inner, " ")
         with outline.section(field.replace("_", " ").upper(), heading=False):
             _add_text(outline, text, label.get(f"{field}_table", ()))

@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator
 
-from ddirel.data.columns import USUAL_TEXT_COLUMNS, Columns, choose_columns, count_unused
+from ddirel.data.columns import (
+    USUAL_TEXT_COLUMNS,
+    Columns,
+    are_results,
+    choose_columns,
+    count_unused,
+    pass_over_results,
+)
 from ddirel.data.document import Document
 from ddirel.data.sentences import join_parts
 from ddirel.data.unused import Unused
@@ -34,6 +41,9 @@ def _starts_with_header(head: str) -> bool:
 def read(file: InputFile, settings: ColumnSettings) -> Iterator[Document | InputError | Unused]:
     wanted = settings.text_column or ("|".join(USUAL_TEXT_COLUMNS),)
     table = Table(file, *wanted) if file.has_columns(*wanted) else Table(file)
+    if are_results(table.names) and not settings.text_column:
+        yield pass_over_results(file)
+        return
     columns = _choose_columns(file, table, settings)
     others = [name for name in columns.others if name and table.names.count(name) == 1]
     id_columns = [columns.id] if columns.id else []

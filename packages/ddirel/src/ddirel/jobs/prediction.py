@@ -127,7 +127,7 @@ class _Run:
     def stream(self, related_only: bool) -> Generator[Document, None, None]:
         """This process reads and writes, and the workers get batches. Those are the same for any number of them."""
         predictor = replace(self._predictor, related_only=related_only)
-        if self._where.ray:
+        if self._where.ray or (self._where.workers or 1) > 1:
             predictor.digest = model_digest(predictor.model)
         documents = check_repeats(self._reader.read(self._inputs, self._fault), drop=True)
         with self._start(predictor) as workers:

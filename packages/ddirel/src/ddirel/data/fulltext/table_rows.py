@@ -8,6 +8,7 @@ from ddirel.data.fulltext.markup import inline_text, local_name
 from ontoembed.io.input_file import Element
 
 _WIDEST_TABLE = 100
+_MOST_GROWTH = 300
 _LONGEST_HEADING = 300
 """In characters. Headings are repeated in every row."""
 _LONGEST_PLAIN_HEADING = 60
@@ -36,7 +37,15 @@ def row_sentences(table: Element, caption: str) -> Iterator[str]:
         table: An XHTML table, in any namespace.
         caption: What the table shows; may be empty.
     """
-    rows = list(_rows(table))
+    allowed = _MOST_GROWTH * (len(inline_text(table)) + len(caption))
+    for sentence in _sentences(list(_rows(table)), caption):
+        allowed -= len(sentence)
+        if allowed < 0:
+            raise ValueError(f"the table in line {table.sourceline} grows over {_MOST_GROWTH} times as sentences")
+        yield sentence
+
+
+def _sentences(rows: list[list[_Cell]], caption: str) -> Iterator[str]:
     heading_count = _count_heading_rows(rows)
     headings = rows[:heading_count]
     width = max((cell.column + cell.width for row in rows for cell in row), default=0)
@@ -60,11 +69,12 @@ def footer_texts(table: Element) -> list[str]:
 
 
 def _rows(table: Element) -> Iterator[list[_Cell]]:
-    """The cells of each row that has text, in the order of the columns."""
+    """The cells of each row that has text of its own, in the order of the columns."""
     hanging: list[tuple[_Cell, int]] = []  # cells of earlier rows, and over how many more rows they reach
     for row in table.xpath("*[local-name()='tr'] | *[local-name()!='tfoot']/*[local-name()='tr']"):
         in_head = local_name(row.getparent()) == "thead"
         cells = [cell for cell, _ in hanging]
+        from_above = len(cells)
         hanging = [(cell, more - 1) for cell, more in hanging if more > 1]
         taken = {column for cell in cells for column in range(cell.column, cell.column + cell.width)}
         column = 0
@@ -80,7 +90,7 @@ def _rows(table: Element) -> Iterator[list[_Cell]]:
             if (height := _span(element, "rowspan")) > 1 and column < _WIDEST_TABLE:
                 hanging.append((cells[-1]._replace(text=_shorten(text)), height - 1))
             column += width
-        if any(cell.text for cell in cells):
+        if any(cell.text for cell in cells[from_above:]):
             yield sorted(cells, key=lambda cell: cell.column)
 
 
