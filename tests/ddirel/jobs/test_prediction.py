@@ -103,8 +103,9 @@ def test_another_model_or_setting_or_fewer_inputs_are_refused(model, baseline, t
         ddirel.predict(other, baseline / "pubmed25n0001.xml.gz", shards=shards)
     with FileLock(shards / ".lock"), pytest.raises(OutputError, match="Another ddirel"):
         ddirel.predict(other, baseline, shards=shards)
-    weights = other / "classifier" / "head.safetensors"
-    weights.write_bytes(weights.read_bytes()[:-4] + b"\1\1\1\1")
+    manifest = json.loads((other / "ddirel.json").read_text())
+    manifest["decider"]["threshold"] = 0.123
+    (other / "ddirel.json").write_text(json.dumps(manifest))
     with pytest.raises(OutputError, match="another model"):
         ddirel.predict(other, baseline, shards=shards)
     with pytest.raises(OutputError, match="holds files"):
