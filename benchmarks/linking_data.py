@@ -31,7 +31,7 @@ class Task(NamedTuple):
 
 def linking_tasks(data: Path, part: str) -> Iterator[Task]:
     """NCBI Disease with MEDIC, then CDR's chemicals and diseases with MeSH. `part` is dev or test."""
-    mesh, medic = _vocabularies(data)
+    mesh, medic = vocabularies(data)
     for name, ontology, kind in (
         ("NCBI Disease", medic, ""),
         ("CDR chemicals", mesh, "Chemical"),
@@ -117,7 +117,7 @@ def _pubtator(path: Path, ontology: Ontology, kind: str, *, single: bool) -> lis
     return mentions
 
 
-def _vocabularies(data: Path) -> tuple[Ontology, Ontology]:
+def vocabularies(data: Path) -> tuple[Ontology, Ontology]:
     """MeSH with its supplementary concepts, and MEDIC with MeSH's hierarchy."""
     descriptors, supplements = (
         [line.split("\t") for line in _lines(data / f"linking/mesh-{name}.tsv.gz") if line]

@@ -14,7 +14,7 @@ from rapidfuzz.distance import Indel
 
 from ontoembed.matching.english import word_lists
 from ontoembed.matching.english.spelling import is_misspelling
-from ontoembed.matching.english.stems import stem
+from ontoembed.matching.english.stems import part_numerals, stem
 from ontoembed.matching.folding import fold
 
 _CONTRASTS = """
@@ -64,7 +64,7 @@ _PREFIXES = frozenset(
 _SHORTEST_ROOT = 4
 _CHEMICAL_ENDINGS = [
     re.compile(rf"(.{{3,}}?)({endings})s?")
-    for endings in ("ate|ite|ide|ine", "ane|ene|yne|anol|anal|anone", "ose|ase", "ic|ous")
+    for endings in ("ate|ite|ide|ine", "ane|ene|yne|anol|anal|anone", "ose|ase", "ic|i?ous")
 ]
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[+±]|(?<=[\w(])-(?![\w(\[])|[/:]")
 _SIGNS = {"+": "positive", "-": "negative", "±": "rs"}
@@ -101,6 +101,11 @@ def contradicts(mention: str, name: str, label: str = "") -> bool:
         return False
     labelled = _read(label)
     return _denies(ours, labelled) or _any_opposed(unmatched & _unmatched(ours, labelled), _unmatched(labelled, ours))
+
+
+def is_designator(word: str) -> bool:
+    """Whether a word in lower case is a number or a letter, which tells one of a series from the others."""
+    return word.isdigit() or len(word) == 1 or word in _LETTER_NAMES
 
 
 def has_look_alike(mention: str, name: str) -> bool:
@@ -154,7 +159,7 @@ def _read(text: str) -> _Wording:
     dividers = ("to", "into", "/", ":") if "ratio" in text.lower().split() else ("to", "into")
     wording = _Wording({}, {}, set(), {}, (set(), set()))
     side, previous, previous_key = 0, "", ""
-    for token in _TOKEN.findall(fold(text)):
+    for token in _TOKEN.findall(part_numerals(fold(text))):
         word = _SIGNS.get(token) or token.lower()
         if word in dividers:
             side = 1
@@ -188,7 +193,7 @@ def _key(token: str, word: str, previous: str) -> str:
 @lru_cache(maxsize=1 << 15)
 def _values(word: str) -> dict[int, str]:
     """The word's value on each scale that it lies on."""
-    if word.isdigit() or len(word) == 1 or word in _LETTER_NAMES:
+    if is_designator(word):
         return {_DESIGNATOR: word}
     values = dict(_VALUES.get(stem(word), ()))
     if _LESS.search(word):

@@ -36,13 +36,24 @@ _ENDING = re.compile(
     r"|(?<=[ae]n)(?<!pigmen)(?:ce|cy|t)|(?<=[^e]{2})en|ae|um|is|[ay])$"
     r"|(?<=...)(?:(?<!an)al|us|[ei])$"
 )
+_NUMERAL_BEFORE_LETTER = re.compile(r"\b(I(?=[a-c]\b)|(?<=[Tt]ype )I(?=[A-Za-h]\b)(?![IVX])|I{2,3}(?=[A-Ha-h]\b)|IV(?=[ABab]\b))")
 _DOUBLED = re.compile(r"([a-z])\1")
 _MOST_ENDINGS = 2
 
 
+def part_numerals(text: str) -> str:
+    """With a space between a Roman numeral and the letter of a subtype, so that IIa is like 2a."""
+    return _NUMERAL_BEFORE_LETTER.sub(r"\1 ", text) if "I" in text else text
+
+
+def split_words(text: str) -> list[str]:
+    """The runs of letters, and those of digits."""
+    return WORD.findall(part_numerals(text))
+
+
 def stems_of(text: str) -> list[str]:
     """The stems of a text's words, in order and without the stop words."""
-    return [word_stem for word in WORD.findall(fold(text)) if (word_stem := stem(word))]
+    return [word_stem for word in split_words(fold(text)) if (word_stem := stem(word))]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -21,6 +21,8 @@ SALT_ENDINGS = (ANIONS | {"disodium", "potassium", "resin", "sodium"}) - {
 
 AGENTS = ("agent", "drug", "compound")
 """Nouns that add nothing: an antihypertensive is an antihypertensive agent."""
+FILLERS = (*AGENTS, "atom", "form", "structure", "type")
+"""Nouns that one vocabulary writes and another leaves out."""
 ILLNESSES = ("disease", "disorder", "syndrome")
 
 QUALIFIERS = frozenset(

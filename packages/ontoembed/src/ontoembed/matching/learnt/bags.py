@@ -13,8 +13,7 @@ from scipy import sparse
 
 from ontoembed.core.arrays import Floats
 from ontoembed.matching.english import word_lists
-from ontoembed.matching.english.spelling import WORD
-from ontoembed.matching.english.stems import stem
+from ontoembed.matching.english.stems import split_words, stem
 from ontoembed.matching.folding import fold
 from ontoembed.matching.learnt.arrays import Keys, pair_keys, search
 from ontoembed.matching.names import DERIVED, Names
@@ -113,7 +112,7 @@ class _Vocabulary:
     def add(self, token: str) -> list[int]:
         """The numbers of the token's stems. HER2 has two, and "of" has none."""
         if token not in self._tokens:
-            stems = {word_stem: word for word in WORD.findall(token) if (word_stem := stem(word))}
+            stems = {word_stem: word for word in split_words(token) if (word_stem := stem(word))}
             for word_stem, word in stems.items():
                 if self.numbers.setdefault(word_stem, len(self.words)) == len(self.words):
                     self.words.append(word.lower())

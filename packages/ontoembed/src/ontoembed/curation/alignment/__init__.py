@@ -1,0 +1,1 @@
+"""Finds the equivalent concepts of two ontologies."""
