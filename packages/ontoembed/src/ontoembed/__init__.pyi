@@ -5,6 +5,9 @@ from .core.errors import OutputError as OutputError
 from .core.errors import ResourceError as ResourceError
 from .core.errors import SettingError as SettingError
 from .core.settings import setting as setting
+from .curation.alignment.aligning import Alignment as Alignment
+from .curation.alignment.aligning import Mapping as Mapping
+from .curation.alignment.aligning import align as align
 from .curation.suggestions.suggester import MissingEdge as MissingEdge
 from .curation.suggestions.suggester import Suggester as Suggester
 from .curation.suggestions.suggester import Suggestion as Suggestion
