@@ -1,7 +1,11 @@
 // The sentences of an opened pair, with their sources and the buttons that mark them.
 
 const QUOTES_AT_ONCE = 5;
-const SITES = { "pubmed.ncbi.nlm.nih.gov": "PubMed", "dailymed.nlm.nih.gov": "DailyMed", "pmc.ncbi.nlm.nih.gov": "PMC" };
+const SITES = {
+  "pubmed.ncbi.nlm.nih.gov": "PubMed",
+  "dailymed.nlm.nih.gov": "DailyMed",
+  "pmc.ncbi.nlm.nih.gov": "PMC",
+};
 
 /** Where an end stands in its sentence: [start, end] spans in code points. None if it is only implied. */
 function locateEnd(statement, side) {
@@ -57,7 +61,11 @@ function drawCorrection(pair, statement) {
   }
   if (offers("support")) readings.push(["denied", "that they do not interact"]);
   const others = readings.filter(([reading]) => reading !== readingOf(statement));
-  const select = element("select", {}, others.map(([reading, words]) => new Option(words, reading)));
+  const select = element(
+    "select",
+    {},
+    others.map(([reading, words]) => new Option(words, reading)),
+  );
   select.onchange = () => setMark(statement, { pair, verdict: "wrong", reading: select.value });
   return element("label", { className: "correction" }, "It really says ", select);
 }
@@ -121,7 +129,10 @@ function drawQuotes(pair, groups) {
   const list = element("ul", { className: "quotes" });
   const more = button({ className: "plain" });
   function showMore(count) {
-    const quotes = groups.slice(list.children.length).slice(0, count).map((repeats) => drawQuote(pair, repeats));
+    const quotes = groups
+      .slice(list.children.length)
+      .slice(0, count)
+      .map((repeats) => drawQuote(pair, repeats));
     list.append(...quotes);
     more.hidden = list.children.length === groups.length;
     more.textContent = `Show ${countOf(groups.length - list.children.length, "more sentence")}`;
@@ -144,7 +155,8 @@ function drawEvidence(pair) {
   return [
     ...drawQuotes(pair, supporting),
     ...drawQuotes(pair, denying),
-    omitted > 0 && element("p", { className: "faint" }, `Left out: ${countOf(omitted, "weaker or repeated statement")}.`),
+    omitted > 0 &&
+      element("p", { className: "faint" }, `Left out: ${countOf(omitted, "weaker or repeated statement")}.`),
     element("p", { className: "links" }, links),
   ];
 }

@@ -23,7 +23,10 @@ function readFilters() {
   const values = Object.fromEntries(fields.map((field) => [field.name, field.value]));
   const terms = parseSearch(values.search);
   const named = terms.filter((term) => term.ends);
-  const classTerm = values.class && { text: classes.name[values.class], ends: new Set(membersOf(Number(values.class))) };
+  const classTerm = values.class && {
+    text: classes.name[values.class],
+    ends: new Set(membersOf(Number(values.class))),
+  };
   return { ...values, terms, named, classTerm, focus: named[0] ?? classTerm };
 }
 
@@ -97,7 +100,9 @@ function sortPairs(chosen, { column, descending }) {
   const compare = typeof values[0] === "string" ? new Intl.Collator("en", { numeric: true }).compare : (a, b) => a - b;
   const placeOf = new Map([...new Set(values)].sort(compare).map((value, place) => [value, place]));
   const places = values.map((value) => placeOf.get(value) * (descending ? -1 : 1));
-  return range(chosen.length).sort((a, b) => places[a] - places[b]).map((index) => chosen[index]);
+  return range(chosen.length)
+    .sort((a, b) => places[a] - places[b])
+    .map((index) => chosen[index]);
 }
 
 function choosePairs(filters) {

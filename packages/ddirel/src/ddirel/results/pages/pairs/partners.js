@@ -23,7 +23,8 @@ function groupPartners(chosen, focus) {
       const { precipitant } = arrow.finding;
       const group = precipitant ? groups[precipitant === side ? "acting" : "affected"] : groups.unstated;
       const isDenied = pairs.documents[pair] === 0;
-      if (!group.has(name)) group.set(name, { ...arrow, name, pair, isDenied, style: styleOf(arrow.finding, isDenied) });
+      if (!group.has(name))
+        group.set(name, { ...arrow, name, pair, isDenied, style: styleOf(arrow.finding, isDenied) });
     }
   }
   const bestFirst = (a, b) => a.isDenied - b.isDenied || b.documents - a.documents;
@@ -58,7 +59,11 @@ function drawArrows(partners, towardsCentre) {
 
 function drawWing(group, role, title, filters) {
   const partners = group.slice(0, MOST_PARTNERS);
-  const list = element("div", { className: "list" }, partners.map((partner) => drawPartner(partner, filters)));
+  const list = element(
+    "div",
+    { className: "list" },
+    partners.map((partner) => drawPartner(partner, filters)),
+  );
   const arrows = element("div", { className: "arrows" }, drawArrows(partners, role === "acting"));
   const onclick = () => goTo({ ...filters, role: role === "acting" ? "affected" : "acts" });
   return element(
@@ -95,7 +100,8 @@ function showPartners(chosen, filters) {
         { className: "without-role" },
         hasRoles && element("h3", {}, `No role stated (${formatCount(unstated.length)})`),
         withoutRole,
-        unstated.length > withoutRole.length && span("faint", `and ${formatCount(unstated.length - withoutRole.length)} more`),
+        unstated.length > withoutRole.length &&
+          span("faint", `and ${formatCount(unstated.length - withoutRole.length)} more`),
       ),
   ];
   figure.replaceChildren(...parts.filter(Boolean));

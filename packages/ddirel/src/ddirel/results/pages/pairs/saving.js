@@ -1,7 +1,12 @@
 // Saves the chosen rows as CSV, and the marks as a corpus in ddirel's `documents` format.
 
 function download(name, type, lines) {
-  const href = URL.createObjectURL(new Blob(lines.map((line) => `${line}\n`), { type }));
+  const href = URL.createObjectURL(
+    new Blob(
+      lines.map((line) => `${line}\n`),
+      { type },
+    ),
+  );
   element("a", { href, download: name }).click();
 }
 
@@ -16,7 +21,8 @@ function saveRows() {
   const counts = countMarks();
   const findingOf = (pair) => findings[pairs.finding[pair]];
   const ofBest = (name) => (pair) => (pairs.documents[pair] ? statements[name][pairs.firstStatement[pair]] : null);
-  const ofDenial = (name) => (pair) => statements[name][statementsOf(pair).find((number) => statements.negated[number])];
+  const ofDenial = (name) => (pair) =>
+    statements[name][statementsOf(pair).find((number) => statements.negated[number])];
   const columns = {
     head: (pair) => nameOf(pair, "head"),
     head_concepts: (pair) => ends.concepts[pairs.head[pair]].join("|"),
@@ -40,7 +46,11 @@ function saveRows() {
     marked_wrong: (pair) => counts.get(pair)?.wrong ?? 0,
     ...(offers("known") && { known: (pair) => Boolean(pairs.known[pair]) }),
   };
-  const rows = chosenPairs.map((pair) => Object.values(columns).map((valueOf) => toCell(valueOf(pair))).join());
+  const rows = chosenPairs.map((pair) =>
+    Object.values(columns)
+      .map((valueOf) => toCell(valueOf(pair)))
+      .join(),
+  );
   // The byte order mark tells Excel that the file is UTF-8.
   download("pairs.csv", "text/csv", [`\ufeff${Object.keys(columns).join()}`, ...rows]);
 }
@@ -63,7 +73,8 @@ function toRelation(statement, { pair, verdict, reading }) {
   const stated = verdict === "right" ? statements.finding[statement] : 0;
   const { precipitant, change } = findings[negated ? stated : reading];
   const [head, tail] = statements.isReversed[statement] ? SIDES.toReversed() : SIDES;
-  const argument = (side) => (statements.betweenConcepts[statement] ? { concept: ends.concepts[pairs[side][pair]][0] } : side);
+  const argument = (side) =>
+    statements.betweenConcepts[statement] ? { concept: ends.concepts[pairs[side][pair]][0] } : side;
   return {
     type: statements.type[statement],
     head: argument(head),
@@ -91,5 +102,9 @@ function toDocument([statement, mark]) {
 }
 
 function saveMarks() {
-  download("marks.jsonl", "application/jsonl", [...marks].map((entry) => JSON.stringify(toDocument(entry))));
+  download(
+    "marks.jsonl",
+    "application/jsonl",
+    [...marks].map((entry) => JSON.stringify(toDocument(entry))),
+  );
 }

@@ -31,10 +31,7 @@ function findExactly(text) {
   const singular = toSingular(words);
   const id = text.toLowerCase();
   const forms = [words, singular, `${singular.trimEnd()}s `];
-  const named = [
-    ...endsWithName((name) => forms.includes(name)),
-    ...allEnds.filter((end) => ids[end].includes(id)),
-  ];
+  const named = [...endsWithName((name) => forms.includes(name)), ...allEnds.filter((end) => ids[end].includes(id))];
   const general = new Set([
     ...named.flatMap((end) => ends.standsFor[end]),
     ...range(classes.length).filter((number) => classNames[number] === singular),
@@ -81,7 +78,10 @@ function findQuoted(quoted) {
 function parseSearch(search) {
   return search.split(QUOTED).flatMap((piece, place) => {
     if (place % 2) return [findQuoted(piece)];
-    const parts = piece.split(SEPARATOR).map((part) => part.trim()).filter(Boolean);
+    const parts = piece
+      .split(SEPARATOR)
+      .map((part) => part.trim())
+      .filter(Boolean);
     // A name may hold a separator itself: "sulfamethoxazole and trimethoprim". A comma or a plus always parts.
     const whole = parts.length > 1 && !/[+,]\s/.test(piece) && findExactly(piece.trim());
     return whole ? [whole] : parts.flatMap(findTerms);

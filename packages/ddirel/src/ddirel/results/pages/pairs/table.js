@@ -73,7 +73,11 @@ function drawRow(pair) {
   const row = element(
     "tr",
     { className: "pair", "data-pair": pair },
-    cell("first", button({ className: "toggle", "aria-expanded": false, "aria-label": sentence }), drawEnd(pair, "head")),
+    cell(
+      "first",
+      button({ className: "toggle", "aria-expanded": false, "aria-label": sentence }),
+      drawEnd(pair, "head"),
+    ),
     cell("finding", drawFinding(pair)),
     cell("second", drawEnd(pair, "tail")),
     cell("types", pairs.types[pair].join(", "), " ", span("badges")),
