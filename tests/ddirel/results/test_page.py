@@ -67,8 +67,8 @@ def save(page, control, folder):
     return folder / download.value.suggested_filename
 
 
-FLUCONAZOLE, RIFAMPICIN = "fluconazole raises warfarin", "rifampicin lowers warfarin"
-ITRACONAZOLE, ATENOLOL = "itraconazole raises simvastatin", "atenolol does not interact with warfarin"
+FLUCONAZOLE, RIFAMPICIN = "fluconazole may raise warfarin", "rifampicin may lower warfarin"
+ITRACONAZOLE, ATENOLOL = "itraconazole may raise simvastatin", "atenolol did not interact with warfarin"
 
 
 def test_any_name_of_a_drug_finds_all_its_rows(show, predictions):
@@ -95,6 +95,7 @@ def test_two_names_give_their_pair(show, predictions):
     for separator in (", ", ",", " + ", "+", " and ", " with ", " "):
         assert search(page, f"warfarin{separator}rifampin") == [RIFAMPICIN], separator
     assert search(page, "statins + azole antifungals") == [ITRACONAZOLE]
+    assert search(page, "azoles with statins") == [ITRACONAZOLE]
     assert search(page, "warfarin, simvastatin, rifampin, itraconazole") == [ITRACONAZOLE, RIFAMPICIN]
     assert search(page, "warfarin, xylophone") == []
     assert "Nothing here is called “xylophone”" in page.inner_text("#hint")
@@ -104,7 +105,7 @@ def test_a_name_may_hold_a_separator(show, state):
     names = ["1,25-dihydroxyvitamin D", "(+)-catechin", "sulfadoxine and pyrimethamine"]
     page = show([state(str(number), f"[{name}] or [zinc].") for number, name in enumerate(names)])
     for name in names:
-        assert search(page, name) == [f"{name} interacts with zinc"]
+        assert search(page, name) == [f"{name} may interact with zinc"]
 
 
 def test_a_documents_id_finds_its_pairs(show, predictions):
@@ -136,7 +137,7 @@ def test_a_class_is_the_partners_once_a_drug_is_named(show, predictions):
     page = show(predictions)
     page.select_option("#class", label="azole antifungal (3)")
     assert len(findings(page)) == 3
-    assert search(page, "itraconazole") == ["ketoconazole interacts with itraconazole"]
+    assert search(page, "itraconazole") == ["ketoconazole may interact with itraconazole"]
 
 
 def test_the_role_is_that_of_the_drug_in_the_search(show, predictions):
@@ -153,7 +154,7 @@ def test_each_drug_keeps_its_colour_in_every_sentence(show, predictions):
     page.click(".toggle")
     assert page.locator("blockquote mark.head").all_inner_texts() == ["fluconazole"] * 3
     assert page.locator("blockquote mark.tail").all_inner_texts() == ["warfarin", "COUMADIN", "warfarin"]
-    assert page.locator(".facts .verb").all_inner_texts()[-1] == "fluconazole does not affect warfarin"
+    assert page.locator(".facts .verb").all_inner_texts()[-1] == "fluconazole did not affect warfarin"
 
 
 def test_a_sentence_that_recurs_stands_once_with_a_link_to_each_source(show, state):
@@ -214,9 +215,9 @@ def test_a_partner_that_acts_both_ways_is_on_both_sides_of_the_picture(show, sta
     texts = ["[a] raises [b].", "[a] also raises [b].", "[b] raises [a]."]
     page = show([state(text, text, precipitant="head", change="increase") for text in texts])
     search(page, "b")
-    assert page.get_attribute(".acting .partner", "title") == "a raises b: 2 documents"
-    assert page.get_attribute(".affected .partner", "title") == "b raises a: 1 document"
-    assert "also: b raises a (1)" in page.inner_text("td.finding")
+    assert page.get_attribute(".acting .partner", "title") == "a may raise b: 2 documents"
+    assert page.get_attribute(".affected .partner", "title") == "b may raise a: 1 document"
+    assert "also: b may raise a (1)" in page.inner_text("td.finding")
 
 
 def test_the_keyboard_reaches_a_sentence_and_marks_it(show, predictions):
@@ -278,7 +279,7 @@ def test_marks_become_a_corpus(show, predictions, annotate, state, tmp_path):
     page = show([*predictions, label, state("emoji", "Before. 😀 [a] beside [b].")])
     mark(page, "Exposure to", "right")
     mark(page, "left warfarin unchanged", "right")
-    mark(page, "Rifampin lowers", "wrong", "warfarin raises rifampicin")
+    mark(page, "Rifampin lowers", "wrong", "warfarin may raise rifampicin")
     mark(page, "a beside b", "wrong")
     mark(page, "Avoid rifabutin", "right")
     right, denied, corrected, wrong, implied = read_corpus(save(page, "#save-marks", tmp_path))

@@ -72,7 +72,7 @@ def test_an_impossible_question_is_refused(ask, question):
 def test_results_without_ids_are_linked_by_name(state, model):
     documents = [state("1", "[Coumadin] with [aspirin]."), state("2", "[warfarin] with [acetylsalicylic acid].")]
     [pair] = ddirel.query(documents, model, "NSAID").pairs.to_pylist()
-    assert pair["finding"] == "warfarin interacts with aspirin"
+    assert pair["finding"] == "warfarin may interact with aspirin"
     assert pair["documents"] == 2
 
 
@@ -89,7 +89,7 @@ def known_findings(predictions, model, path, **options):
 @pytest.mark.parametrize("header", ["", "drug 1,drug 2\n"])
 def test_a_list_marks_its_pairs_by_any_name_in_either_order(predictions, model, write, header):
     path = write("known.csv", header + "Warfarin,DRUG:0020\ngrapefruit juice,simvastatin\ndigoxin,verapamil\n")
-    expected = ["Grapefruit juice raises simvastatin", "rifampicin lowers warfarin"]
+    expected = ["Grapefruit juice may raise simvastatin", "rifampicin may lower warfarin"]
     assert known_findings(predictions, model, path) == expected
 
 
@@ -106,12 +106,12 @@ def test_the_columns_of_a_wider_list_must_be_named(predictions, model, write):
     with pytest.raises(InputError, match="--known-columns"):
         known_findings(predictions, model, path)
     columns = ("object", "precipitant")
-    assert known_findings(predictions, model, path, known_columns=columns) == ["rifampicin lowers warfarin"]
+    assert known_findings(predictions, model, path, known_columns=columns) == ["rifampicin may lower warfarin"]
 
 
 def test_an_earlier_answer_serves_as_the_list(predictions, model, tmp_path):
     ddirel.query(predictions[3]).save(tmp_path / "before.csv")
-    assert known_findings(predictions, model, tmp_path / "before.csv") == ["rifampicin lowers warfarin"]
+    assert known_findings(predictions, model, tmp_path / "before.csv") == ["rifampicin may lower warfarin"]
 
 
 @pytest.fixture
@@ -123,8 +123,8 @@ def found(predictions, tmp_path):
 def test_the_command_shows_the_pairs(run, found, model):
     shown = run("query", found, "--model", model, "--concept", "warfarin", "--change", "increase").stdout
     assert shown.splitlines() == [
-        "finding                      type       documents  denials  probability  best_document",
-        "fluconazole raises warfarin  mechanism  2          1        0.95         1",
+        "finding                         type       documents  denials  probability  best_document",
+        "fluconazole may raise warfarin  mechanism  2          1        0.95         1",
     ]
 
 

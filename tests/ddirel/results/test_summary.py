@@ -13,7 +13,7 @@ def pairs_of(*documents):
 
 def test_a_pair_gathers_synonyms_and_both_orders(predictions):
     pair = pairs_of(*predictions)[1]
-    assert pair["finding"] == "fluconazole raises warfarin"
+    assert pair["finding"] == "fluconazole may raise warfarin"
     assert pair["tail_spellings"] == ["warfarin", "COUMADIN"]
     assert pair["documents"] == 2
     assert pair["best_document"] == "1"
@@ -25,7 +25,7 @@ def test_a_denial_is_counted_apart_and_lends_no_probability(predictions):
     assert disputed["denials"] == 1
     assert disputed["denial_document"] == "3"
     assert disputed["probability"] == 0.946
-    assert denied["finding"] == "atenolol does not interact with warfarin"
+    assert denied["finding"] == "atenolol did not interact with warfarin"
     assert denied["documents"] == 0
     assert denied["probability"] is None
     assert denied["best_sentence"] is None
@@ -46,7 +46,7 @@ def test_a_directed_relation_is_not_merged_with_its_reverse(state):
 def test_a_directed_relation_keeps_its_ends_when_the_tail_acts(state):
     [pair] = pairs_of(state("1", "[z] is raised by [a].", symmetric=False, precipitant="tail", change="increase"))
     assert pair["head"] == "z"
-    assert pair["finding"] == "a raises z"
+    assert pair["finding"] == "a may raise z"
 
 
 def test_a_symmetric_pair_reads_as_its_best_sentence_does(state):
@@ -60,9 +60,9 @@ def test_most_documents_decide_the_finding_and_the_others_are_told(state):
         state("2", "[b] lowers [a].", 0.6, precipitant="head", change="decrease"),
         state("3", "[a] changes with [b].", 0.7, precipitant="tail"),
     )
-    assert pair["finding"] == "b lowers a"
+    assert pair["finding"] == "b may lower a"
     assert pair["best_document"] == "2"
-    assert pair["other_findings"] == "a raises b (1)"
+    assert pair["other_findings"] == "a may raise b (1)"
 
 
 @pytest.mark.parametrize(

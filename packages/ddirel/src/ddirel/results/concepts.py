@@ -73,5 +73,5 @@ def find_ends(name: str, ends: Ends, knowledge: Knowledge) -> set[int]:
         log.warning("The model knows none of the results' concepts. For classes, give the model that made them.")
     # An end that is linked to another of the model's concepts is not meant, however it was spelt.
     matching |= (named | ends.by_name.get(normalise(label), set())) - labelled
-    log.info(f"'{name}' is {label or 'the concept'} ({general}). With all below it, it covers {len(matching):,} found.")
+    log.info(f"'{name}' is {label or 'the concept'} ({general}). Names in the results under it: {len(matching):,}.")
     return matching

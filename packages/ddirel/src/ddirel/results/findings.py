@@ -45,7 +45,8 @@ def _goes_beyond(leading: Finding, other: Finding) -> bool:
 
 
 GOES_BEYOND = np.array([[_goes_beyond(leading, other) for other in FINDINGS] for leading in FINDINGS])
-VERBS = {None: "affects", "increase": "raises", "decrease": "lowers"}
+VERBS = {None: "may affect", "increase": "may raise", "decrease": "may lower"}
+"""Like the other verbs, these fit one drug as well as a class in the plural."""
 
 
 def number_findings(statements: pa.Table) -> Ints:
@@ -81,9 +82,9 @@ def choose_leading(documents: Ints, probabilities: Probabilities) -> Ints:
 def choose_verb(finding: Finding, denied: bool, symmetric: bool, relation_type: str) -> str:
     """The words between the end that acts, or else the head, and the other end."""
     if finding.precipitant:
-        return "does not affect" if denied else VERBS[finding.change]
+        return "did not affect" if denied else VERBS[finding.change]
     if symmetric:
-        return "does not interact with" if denied else "interacts with"
+        return "did not interact with" if denied else "may interact with"
     return f"not {relation_type}" if denied else relation_type
 
 

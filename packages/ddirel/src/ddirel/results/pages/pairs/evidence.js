@@ -1,6 +1,7 @@
 // The sentences of an opened pair, with their sources and the buttons that mark them.
 
 const QUOTES_AT_ONCE = 5;
+const LONGEST_ID = 24;
 const SITES = {
   "pubmed.ncbi.nlm.nih.gov": "PubMed",
   "dailymed.nlm.nih.gov": "DailyMed",
@@ -40,9 +41,10 @@ function highlight(statement) {
 function drawSource(statement) {
   const id = statements.document[statement];
   const url = URL.parse(statements.url[statement] ?? "");
-  if (!["http:", "https:"].includes(url?.protocol)) return span("source", id);
+  if (!["http:", "https:"].includes(url?.protocol)) return span("", id);
   const site = Object.hasOwn(SITES, url.hostname) ? SITES[url.hostname] : url.hostname;
-  return element("a", { className: "source", href: url.href, target: "_blank", rel: "noreferrer" }, `${site} ${id}`);
+  const shortId = id.length > LONGEST_ID ? `${id.slice(0, LONGEST_ID / 2)}…` : id;
+  return element("a", { href: url.href, target: "_blank", rel: "noreferrer", title: id }, `${site} ${shortId}`);
 }
 
 /** The statements of a pair in groups that say the same in the same words, as the labels of generic drugs do. */

@@ -6,7 +6,8 @@ function fillChoices() {
   byId("type").append(...allTypes.toSorted().map((type) => new Option(type, type)));
   const sizes = classes.name.map(() => 0);
   for (const number of ends.classes.flat()) sizes[number] += 1;
-  classes.name.forEach((name, number) => byId("class").append(new Option(`${name} (${sizes[number]})`, number)));
+  const listed = range(classes.length).filter((number) => classes.isListed[number]);
+  byId("class").append(...listed.map((number) => new Option(`${classes.name[number]} (${sizes[number]})`, number)));
 }
 
 function showControls({ terms, named, focus, least }) {

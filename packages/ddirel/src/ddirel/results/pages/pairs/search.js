@@ -41,6 +41,15 @@ function findExactly(text) {
   return { text, ends: new Set([...named, ...longerNames, ...[...general].flatMap(membersOf)]) };
 }
 
+/** The members of classes that a plural is short for: "azoles" for "azole antifungals". */
+function findByPlural(words) {
+  const singular = toSingular(words);
+  if (singular === words) return [];
+  return range(classes.length)
+    .filter((number) => getSearchIndex().classNames[number].includes(singular))
+    .flatMap(membersOf);
+}
+
 /** The term that a text stands for. The start of a word counts only where no whole word fits. */
 function findTerm(text) {
   const exact = findExactly(text);
@@ -48,7 +57,7 @@ function findTerm(text) {
   const documentId = allDocumentIds.find((id) => id.length === text.length && id.toLowerCase() === text.toLowerCase());
   if (documentId !== undefined) return { text, document: documentId };
   const words = toWords(text);
-  const whole = endsWithName((name) => name.includes(words));
+  const whole = [...endsWithName((name) => name.includes(words)), ...findByPlural(words)];
   return { text, ends: new Set(whole.length ? whole : endsWithName((name) => name.includes(words.trimEnd()))) };
 }
 
