@@ -49,7 +49,9 @@ def find_ends(name: str, ends: Ends, knowledge: Knowledge) -> set[int]:
     named = ends.by_name.get(normalise(name), set())
     if not knowledge.sources:
         if not named:
-            raise NotFoundError(f"The results do not name '{name}'. For classes and synonyms, give --model.")
+            raise NotFoundError(
+                f"The results do not name '{name}'. For classes and synonyms, give a --model with an ontology."
+            )
         return named
     try:
         general = knowledge.lookup(name)

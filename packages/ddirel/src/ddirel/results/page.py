@@ -118,7 +118,10 @@ def _tabulate_ends(ends: Ends, knowledge: Knowledge) -> tuple[pa.Table, pa.Table
     }
     # A drug lies above its metabolites. The search follows that, but the filter lists only what is a class.
     is_listed = [not types or "class" in types for types in knowledge.types(list(class_number))]
-    classes = {"name": pa.array([label for label, _ in named], pa.string()), "isListed": pa.array(is_listed, pa.bool_())}
+    classes = {
+        "name": pa.array([label for label, _ in named], pa.string()),
+        "isListed": pa.array(is_listed, pa.bool_()),
+    }
     return pa.table(columns), pa.table(classes)
 
 
