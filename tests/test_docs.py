@@ -26,7 +26,7 @@ MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PAGES = [*MANUAL, *sorted(ROOT.glob("plugins/*/README.md"))]
 PROGRAMS = {"ontoembed": ontoembed.cli.main, "ddirel": ddirel.cli.main}
 # These need a network, a cluster, real data or an environment of their own, so they are only checked.
-NOT_RUN = re.compile(r"--download|--ray|--workers|\b(DATA|CORPUS)\b|benchmarks/|dev\.py|^(pip|uv|pytest|source|ray) ")
+NOT_RUN = re.compile(r"--download|--recipe|--ray|--workers|\b(DATA|CORPUS)\b|benchmarks/|dev\.py|^(pip|uv|pytest|source|ray) ")
 TEXT = "Ketoconazole raises the level of warfarin."
 
 SIGNS = {
@@ -81,6 +81,7 @@ def stand_ins(tmp_path_factory):
     shutil.copytree(ROOT / "tests/ddirel/saved/v1-onepass/classifier/encoder", folder / DEFAULT_ENCODER)
     shutil.copytree(ROOT / "tests/ddirel/saved/v1-onepass", folder / "ddi.model")
     ontoembed.train(ontoembed.EXAMPLE, "civ", dim=8).save(folder / "drugs.model")
+    ddirel.train(ddirel.demo_corpus(), "ngrams", ontology=folder / "drugs.model", output=folder / "interactions.model")
     documents = [d for d in ddirel.demo_corpus() if d.relations and {m.type for m in d.mentions} == {"drug"}]
     for part, own in (("train", documents[:12]), ("test", documents[12:16])):
         ddirel.write_corpus(own, folder / "annotated" / part, "brat")
