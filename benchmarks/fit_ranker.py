@@ -1,9 +1,10 @@
 """Fits the network that `ontoembed suggest` ranks with, and writes its weights into the package.
 
-    python benchmarks/fit_ranker.py hp.obo so.obo --releases hp-2022.obo hp.obo --cache DIR
+    python benchmarks/fit_ranker.py hp-2024.obo so.obo --releases hp-2023.obo hp-2024.obo --cache DIR
 
 From each ontology it holds out edges and leaves. From each pair of releases it takes what the later one added. Every
-fifth subject is kept for validation, and the table shows the mean reciprocal rank of its first answer.
+fifth subject is kept for validation, and the table shows the mean reciprocal rank of its first answer. The
+weights come from a second fit, on all subjects.
 """
 
 import argparse
@@ -29,8 +30,10 @@ FIRST_SEED = 100
 SMALL = 5000
 """An ontology with fewer concepts is split once for each of these trainings. Any other, only for the first."""
 TRAININGS = ({}, {}, {"dim": 100}, {"text": False}, {"method": "oliv", "dim": 100})
-HIDDEN_UNITS = 48
-EPOCHS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 12, 64, 0.01, 0.05
+HIDDEN_UNITS = 80
+RELEASE_REPEATS = 2
+"""What curators really added counts this many times."""
+EPOCHS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 5, 64, 0.005, 0.2
 
 
 class Examples(NamedTuple):
@@ -145,13 +148,20 @@ def main() -> None:
     args.cache.mkdir(exist_ok=True)
     parts = [examples_of(paths, args.cache) for paths in [*([path] for path in args.ontologies), *args.releases]]
     examples, names = join([examples for examples, _ in parts]), parts[0][1]
-    everyone = np.arange(len(examples.groups))
-    network = fit(examples, everyone[everyone % 5 > 0])
-    print_validation(network, examples, everyone[::5])
+    means = examples.features.mean(axis=(0, 1), dtype=np.float64)
+    scales = examples.features[::7].std(axis=(0, 1), dtype=np.float64) + 0.05
+    for subject in examples.features:
+        subject[:] = (subject - means) / scales
+    is_real = np.char.find(examples.groups, " to ") >= 0
+    rows = np.repeat(np.arange(len(is_real)), np.where(is_real, RELEASE_REPEATS, 1))
+    print_validation(fit(examples, rows[rows % 5 > 0]), examples, np.arange(0, len(is_real), 5))
+
     layers = [
-        [np.round(part.detach().double().numpy(), 4).tolist() for part in (layer.weight.T, layer.bias)]
-        for layer in network[::2]
+        [part.detach().double().numpy() for part in (layer.weight.T, layer.bias)] for layer in fit(examples, rows)[::2]
     ]
+    matrix, bias = layers[0]
+    layers[0] = [matrix / scales[:, None], bias - means / scales @ matrix]  # for features that are not standardised
+    layers = [[np.round(part, 4).tolist() for part in layer] for layer in layers]
     Path(str(WEIGHTS)).write_text(json.dumps({"features": names, "layers": layers}) + "\n", encoding="utf-8")
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ontoembed.core.settings import setting
+from ontoembed.core.settings import ENCODING_HELP, setting
 from ontoembed.hooks import Method, hookimpl
 
 DEFAULT_METHOD = "text-graph"
@@ -36,6 +36,8 @@ class DeviceSettings:
 
 @dataclass(frozen=True)
 class TextGraphSettings(DeviceSettings, RelationSettings, Settings):
+    """The settings of `text-graph`, the default method."""
+
     epochs: int = setting(2, "Passes over the data.", minimum=1)
     text: bool = setting(True, "Use labels, synonyms and definitions.")
     encoder: str | None = setting(None, "A pretrained text encoder to add: a Hugging Face name, or a folder.")
@@ -43,16 +45,20 @@ class TextGraphSettings(DeviceSettings, RelationSettings, Settings):
 
 @dataclass(frozen=True)
 class OlivSettings(DeviceSettings, IdentitySettings, Settings):
+    """The settings of the method `oliv`."""
+
     epochs: int = setting(6, "Passes over the data.", minimum=1)
 
 
 @dataclass(frozen=True)
 class AutoencoderSettings(OlivSettings):
-    pass
+    """The settings of the method `autoencoder`."""
 
 
 @dataclass(frozen=True)
 class CivSettings(IdentitySettings, Settings):
+    """The settings of the method `civ`."""
+
     dim: int | None = setting(  # type: ignore[assignment]
         None, "Reduce the sparse vectors to this length.", minimum=1, maximum=MAX_DIM
     )
@@ -60,15 +66,18 @@ class CivSettings(IdentitySettings, Settings):
 
 @dataclass(frozen=True)
 class OpevSettings(RelationSettings, Settings):
-    pass
+    """The settings of the method `opev`."""
 
 
 @dataclass(frozen=True)
 class CorpusSettings(Settings):
+    """The settings of the method `corpus`."""
+
     corpus: tuple[str, ...] = setting((), "A text file to learn from, one passage a line; may be repeated.", path=True)
     epochs: int = setting(5, "Passes over the data.", minimum=1)
     window: int = setting(5, "How many words on each side are context.", minimum=1)
     min_count: int = setting(2, "Rarer words are ignored.", minimum=1)
+    encoding: str | None = setting(None, ENCODING_HELP)
 
 
 @hookimpl

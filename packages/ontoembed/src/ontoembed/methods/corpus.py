@@ -48,7 +48,7 @@ def fit(ontology: Ontology, settings: CorpusSettings) -> Embedding:
     )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "tokens.txt"
-        tokens = _write_tokens(Matcher(ontology), settings, path)
+        tokens = _write_tokens(Matcher(ontology, learnt=False), settings, path)
         if tokens:
             model.build_vocab(corpus_file=str(path))
         if not (learnt := [concept for concept, token in tokens.items() if token in model.wv]):
@@ -74,7 +74,7 @@ def _write_tokens(matcher: Matcher, settings: CorpusSettings, path: Path) -> dic
     tokens: dict[str, str] = {}
     with path.open("w", encoding="utf-8") as file:
         for name in settings.corpus:
-            with open_text(name) as stream:
+            with open_text(name, settings.encoding) as stream:
                 parts = (part for part in matcher.find_in_lines(stream) if part.matches)
                 file.writelines(" ".join(_tokens(part, settings.window, tokens)) + "\n" for part in parts)
     return tokens

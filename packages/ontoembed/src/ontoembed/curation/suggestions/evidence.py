@@ -23,6 +23,7 @@ VOTERS = 40
 SHARP, BROAD = 20.0, 5.0
 """The inverse temperatures of the softmax that weighs the voters."""
 MIN_EXPECTATION = 0.05
+RIDGE = 0.3
 MAX_TARGETS = 32
 """Of one concept, where the cost grows with their square."""
 _EXCLUDED = 1e6
@@ -43,12 +44,14 @@ class Evidence:
 
 
 class _Votes(NamedTuple):
-    """Each is (subjects, concepts)."""
+    """The matrices are (subjects, concepts)."""
 
     sharp: sparse.csr_array
     broad: sparse.csr_array
     best_voter: Dense
     """The similarity of the target's most similar example, if that is a voter."""
+    voters: Indices
+    """(subjects, voters)"""
 
 
 class EvidenceFinder:
@@ -109,6 +112,8 @@ class EvidenceFinder:
             features |= self._describe_votes(kind, votes[kind], candidates, is_allowed)
         for kind, values in contained.items():
             features |= self._describe_containment(kind, values, candidates)
+        features |= self._describe_rivals(-negated, candidates)
+        features |= self._regress(similarities["label"], votes, candidates)
         features |= self._compare_labels(wording, candidates, is_allowed)
         features |= {
             **_relative("expected_share", _pick(expected_share, candidates), is_allowed),
@@ -143,14 +148,12 @@ class EvidenceFinder:
 
         def count(inverse_temperature: float) -> sparse.csr_array:
             weights = np.exp(inverse_temperature * (scores - scores[:, :1])) * (scores > 0)
-            starts = np.arange(len(voters) + 1) * voters.shape[1]
-            by_voter = sparse.csr_array((weights.ravel(), voters.ravel(), starts), shape=similarities.shape, copy=True)
-            return scaled_rows(by_voter) @ self._edges
+            return scaled_rows(_spread(weights, voters, similarities.shape[1])) @ self._edges
 
         ballots, targets = self._edges[voters.ravel()].nonzero()
         best_voter = np.zeros(similarities.shape, np.float32)
         np.maximum.at(best_voter, (ballots // voters.shape[1], targets), scores.ravel()[ballots])
-        return _Votes(count(SHARP), count(BROAD), best_voter)
+        return _Votes(count(SHARP), count(BROAD), best_voter, voters)
 
     def _expect_stems(self, wording: Wording, votes: dict[str, _Votes]) -> sparse.csr_array:
         """(subjects, stems): how much each stem is expected in the target's label, from 0 to 1.
@@ -191,6 +194,31 @@ class EvidenceFinder:
             **_relative(f"{kind}_best_voter", _pick(votes.best_voter, candidates), is_allowed),
         }
 
+    def _describe_rivals(self, promise: Dense, candidates: Indices) -> Features:
+        """How promising the candidate is, and how promising its parents, children and siblings are."""
+        below_best = np.minimum(promise[:, :1] - promise, 10)
+        shares = scaled_rows(_spread(np.exp(-3 * below_best), candidates, self._parents.shape[0]))
+        of_children = shares @ self._parents
+        return {
+            "promise_below_best": below_best,
+            "promise_of_parents": np.sqrt(_pair_products(shares, self._parents, candidates)),
+            "promise_of_children": np.sqrt(_pick(of_children, candidates)),
+            "promise_of_grandchildren": np.sqrt(_pick(of_children @ self._parents, candidates)),
+            "promise_of_siblings": np.sqrt(_pair_products(of_children, self._parent_shares, candidates)),
+        }
+
+    def _regress(self, cosines: Dense, votes: dict[str, _Votes], candidates: Indices) -> Features:
+        """Kernel ridge regression from the voters' labels to their targets. Voters that are alike share one vote."""
+        voters = np.hstack([of_kind.voters for of_kind in votes.values()])
+        kernel = self._names.cosines_within(voters) + RIDGE * np.eye(voters.shape[1], dtype=np.float32)
+        weights = np.linalg.solve(kernel, _pick(cosines, voters)[:, :, None])[:, :, 0]
+        predicted = _spread(weights, voters, cosines.shape[1]) @ self._edges
+        return {
+            "regression": 3 * _pick(predicted, candidates),
+            "regression_for_children": 3 * _pick(predicted @ self._parents, candidates),
+            "regression_for_parents": 3 * _pair_products(predicted, self._parents, candidates),
+        }
+
     def _describe_containment(self, kind: str, shares: Dense, candidates: Indices) -> Features:
         """Whether the subject's text names the candidate; and a child or a parent of it, which may fit better."""
         named = sparse.csr_array(shares > 0.99)
@@ -218,6 +246,12 @@ class EvidenceFinder:
             "same_first_word": (wording.first_stem[:, None] == names.first_stem[candidates]),
             "same_last_word": (wording.last_stem[:, None] == names.last_stem[candidates]),
         }
+
+
+def _spread(weights: Dense, columns: Indices, width: int) -> sparse.csr_array:
+    """From (subjects, some concepts) to (subjects, concepts)."""
+    starts = np.arange(len(columns) + 1) * columns.shape[1]
+    return sparse.csr_array((weights.ravel(), columns.ravel(), starts), (len(columns), width), copy=True)
 
 
 def _learn_translations(label_stems: sparse.csr_array, reached: sparse.csr_array) -> sparse.csr_array:

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from ontoembed.core.matrices import Dense, scaled_rows
+from ontoembed.core.matrices import Dense, row_of_entries, scaled_rows
 from ontoembed.methods.hashes import hash_texts
 from ontoembed.methods.text_graph.features import MAX_CHARACTERS, first_synonyms, labels_or_id_words
 from ontoembed.methods.text_graph.tokens import BUCKET_BITS, Occurrences, Tokens
@@ -129,7 +130,8 @@ class NameIndex:
         self.trigram_shares = self.trigrams.weigh(self.trigrams.presence, 1)
         self.first_stem, self.last_stem = _end_stems(labels)
         stems = self.label_stems + SYNONYM_WEIGHT * self.name_stems
-        self._labels_by_token = self._label_vectors(stems, self.trigrams.presence).T.tocsr()
+        self._labels = self._label_vectors(stems, self.trigrams.presence)
+        self._labels_by_token = self._labels.T.tocsr()
         self._names_by_stem = self.name_shares.T.tocsr()
         self.labels_by_stem = self._names_by_stem[:, : len(ontology)]
         self._concept_of_name = names_of_concepts.tocsc().indices
@@ -156,6 +158,18 @@ class NameIndex:
     def label_cosines(self, wording: Wording) -> Dense:
         """(subjects, concepts)"""
         return (self._label_vectors(wording.label_stems, wording.label_trigrams) @ self._labels_by_token).toarray()
+
+    def cosines_within(self, groups: Indices) -> Dense:
+        """(groups, members, members): the cosines of the labels of each row's concepts."""
+        cosines = np.empty((*groups.shape, groups.shape[1]), np.float32)
+        labels = self._labels[groups.ravel()]
+        rows = row_of_entries(labels) % groups.shape[1]
+        for group, (start, stop) in enumerate(pairwise(labels.indptr[:: groups.shape[1]])):
+            tokens, columns = np.unique(labels.indices[start:stop], return_inverse=True)
+            vectors = np.zeros((groups.shape[1], len(tokens)), np.float32)
+            vectors[rows[start:stop], columns] = labels.data[start:stop]
+            cosines[group] = vectors @ vectors.T
+        return cosines
 
     def containment(self, stems: sparse.csr_array) -> Dense:
         """(texts, concepts): the largest share of any of the concept's names that occurs in the text."""
