@@ -84,10 +84,10 @@ def test_a_row_shows_the_label_the_id_and_what_the_text_said(show, predictions):
 
 def test_the_search_takes_whole_words(show, state):
     names = ["iron", "spironolactone", "iron sulfate", "vitamin D", "vitamin A", "vitamin D3", "ironwort"]
-    page = show([state(name, f"[{name}] and [dapsone].", type="x", symmetric=False) for name in names])
-    assert search(page, "iron") == ["iron x dapsone", "iron sulfate x dapsone"]
-    assert search(page, '"iron"') == ["iron x dapsone"]
-    assert search(page, "vitamin D") == ["vitamin D x dapsone", "vitamin D3 x dapsone"]
+    page = show([state(name, f"[{name}] and [dapsone].") for name in names])
+    assert search(page, "iron") == ["iron may interact with dapsone", "iron sulfate may interact with dapsone"]
+    assert search(page, '"iron"') == ["iron may interact with dapsone"]
+    assert search(page, "vitamin D") == ["vitamin D may interact with dapsone", "vitamin D3 may interact with dapsone"]
 
 
 def test_two_names_give_their_pair(show, predictions):

@@ -40,7 +40,7 @@ def test_the_summary_has_a_row_for_each_type(predictions, read_rows, tmp_path):
 def test_a_directed_relation_is_not_merged_with_its_reverse(state):
     texts = ["[z] inhibits [a].", "[a] inhibits [z]."]
     pairs = pairs_of(*(state(text, text, type="inhibits", symmetric=False) for text in texts))
-    assert [pair["finding"] for pair in pairs] == ["z inhibits a", "a inhibits z"]
+    assert [pair["finding"] for pair in pairs] == ["z → inhibits → a", "a → inhibits → z"]
 
 
 def test_a_directed_relation_keeps_its_ends_when_the_tail_acts(state):

@@ -42,8 +42,8 @@ def test_each_example_of_a_class_gets_a_row(annotate):
     document = annotate("d", "[Azoles] (such as [itraconazole|drug|I]) raise [statins] like [simvastatin].")
     azoles, itraconazole, statins, simvastatin = document.mentions
     relation = Relation("R", "x", replace(azoles, examples=(itraconazole,)), replace(statins, examples=(simvastatin,)))
-    frame = to_frame(replace(document, relations=(relation,))).fillna("")
-    assert frame[["head_text", "head_example_of", "tail_text", "tail_example_of"]].to_numpy().tolist() == [
+    frame = to_frame(replace(document, relations=(relation,)))
+    assert frame[["head_text", "head_example_of", "tail_text", "tail_example_of"]].fillna("").to_numpy().tolist() == [
         ["Azoles", "", "statins", ""],
         ["Azoles", "", "simvastatin", "statins"],
         ["itraconazole", "Azoles", "statins", ""],

@@ -85,7 +85,8 @@ def choose_verb(finding: Finding, denied: bool, symmetric: bool, relation_type: 
         return "did not affect" if denied else VERBS[finding.change]
     if symmetric:
         return "did not interact with" if denied else "may interact with"
-    return f"not {relation_type}" if denied else relation_type
+    # A type may be a noun or a code, so arrows show which way it runs.
+    return f"→ not {relation_type} →" if denied else f"→ {relation_type} →"
 
 
 def describe(finding: Finding, verb: str, head: str, tail: str) -> str:
