@@ -26,7 +26,8 @@ from generate_pubmed import generate
 import ddirel
 from ddirel import Document, Mention, Relation
 from ddirel.data.sentences import with_sentences
-from ddirel.experiments.report import build_report, page
+from ddirel.experiments.page import render_page
+from ddirel.experiments.report import build_report
 from ddirel.experiments.trials import per_document
 from ddirel.pairs.scores import Comparison, score
 
@@ -103,7 +104,7 @@ class Sweep:
             return {"seed": seed, "scores": score(compared), "held_out_f1": 0.5} | per_document(compared)
 
         results = {f"variant {n}": [trial(n + seed) for seed in range(3)] for n in range(4)}
-        return lambda: page(build_report("sweep", results, documents))
+        return lambda: render_page(build_report("sweep", results, documents))
 
     def experiment(self, again: bool) -> Callable[[], object]:
         documents, folder = self.documents("paragraphs", 4), Path(tempfile.mkdtemp(dir=self.folder))

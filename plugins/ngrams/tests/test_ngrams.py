@@ -31,7 +31,8 @@ def test_it_learns_from_concept_vectors_what_the_text_does_not_say(tmp_path):
         ddirel.evaluate(ddirel.train(documents[:70], "ngrams", knowledge, tagger=False), documents[70:])["relations"]
         for knowledge in (f"word2vec:{tmp_path / 'words'},names={tmp_path / 'names'}", ())
     ]
-    assert scores[0]["f1"] == 1 and scores[1]["f1"] < 0.7
+    assert scores[0]["f1"] == 1
+    assert scores[1]["f1"] < 0.7
 
 
 def test_training_and_prediction_import_no_torch(tmp_path):

@@ -1,8 +1,8 @@
+import gzip
 import shutil
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -27,9 +27,11 @@ X:1,ASA,
 
 
 def write(folder, table=TABLE, name="words.txt"):
-    words = KeyedVectors(2)
-    words.add_vectors(list(WORDS), list(WORDS.values()))
-    words.save_word2vec_format(str(folder / name), binary=".bin" in name)
+    content = b"%d 2\n" % len(WORDS)
+    for word, vector in WORDS.items():
+        numbers = np.array(vector, "<f4").tobytes() if ".bin" in name else b"%d %d" % tuple(vector)
+        content += word.encode() + b" " + numbers + b"\n"
+    (folder / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
     (folder / "names.csv").write_bytes(table.encode())
     return f"word2vec:{folder / name},names={folder / 'names.csv'}"
 
@@ -88,20 +90,22 @@ def test_a_trained_model_gives_its_ids_after_the_files_are_gone(tmp_path):
     ddirel.train(make_corpus(20, seed=0), "ngrams", write(inputs), tmp_path / "model", tagger=False)
     shutil.rmtree(inputs)
     documents = ddirel.load(tmp_path / "model").predict(make_corpus(5, seed=1))
-    linked = {(mention.text, *mention.concepts) for own in documents for mention in own.mentions if mention.concepts}
+    linked = {
+        (mention.text, *mention.concepts) for document in documents for mention in document.mentions if mention.concepts
+    }
     assert linked == {("aspirin", "X:1"), ("warfarin", "X:2")}
 
 
 @pytest.mark.parametrize(
     ("table", "more", "message"),
     [
-        ("X:1,aspirin\n", "", "no header"),
+        ("X:1,aspirin\n", "", "no column"),
         ("id,name\n", "", "lists no names"),
         ("id,name\nX:1,folic acid, raw\n", "", "line 2"),
         ('id,name\nX:1,aspirin\nX:2,"warf', "", "line 3"),
         ("id,name\nX:1,Wasser\n", "", "no id and no name"),
         ("id,name\nX:1,drug\n", ",limit=2", "no id and no name"),
-        (TABLE, ",dim=3", "only other option"),
+        (TABLE, ",dim=3", "no option 'dim'"),
         (TABLE, "x", "is not a file"),
     ],
 )
@@ -113,5 +117,5 @@ def test_a_slip_gets_one_message(table, more, message, tmp_path):
 def test_a_truncated_file_of_vectors_is_refused(tmp_path):
     specification = write(tmp_path)
     (tmp_path / "words.txt").write_text("6 2\naspirin 4 0\n")
-    with pytest.raises(ddirel.InputError, match="not a whole word2vec file"):
+    with pytest.raises(ddirel.InputError, match="announces 6 vectors"):
         opened(specification)

@@ -24,6 +24,8 @@ DB00014,,Ritonavir,,,,
 DB00015,,Nirmatrelvir,,,,
 DB00016,,Novatinib,,,,
 DB00017,EXPT00001,Carbene,,,,
+DB00018,,Tetracycline,,,,
+DB00019,,Dithiopyr,,,Dimension,
 DB10500,,Rabbit,,,,
 """,
     CLASSES: """drugbank_id\tdrugbank_name\tclass_id\tclass_name
@@ -37,6 +39,8 @@ D000004\tAmpicillin\t\tD02.065.100\t
 D000005\tAmoxicillin\t\tD02.065.100.050\t
 D000006\tHeLa Cells\t\tA11.251.210.400\t
 D000007\tInterleukin-6\tIL-6\tD12.776.467\t
+D000011\tTetracyclines\tTetracycline\tD04.615\t
+D000012\tFluoxetine Hydrochloride\t\tD02.092\t
 D000008\tAbdomen\t\tA01.923\t
 D000009\tCardiovascular Agents\t\tD27.505.954\t
 D000010\tVasodilator Agents\tVasodilators\tD27.505.954.918\t

@@ -29,6 +29,7 @@ def label_of(knowledge, name, document=""):
         ("CARDENE", "Nicardipine"),
         ("Cardene® SR capsules", "Nicardipine"),
         ("nicardipine hydrochloride", "Nicardipine"),
+        ("fluoxetine hydrochloride", "Fluoxetine"),
         ("nicardipino", "Nicardipine"),
         ("dabigatran etexilate mesylate", "Dabigatran"),
         ("potassium chloride", "Potassium chloride"),
@@ -41,7 +42,7 @@ def test_brands_salts_and_spellings_come_to_one_concept(drugs, name, label):
     assert label_of(drugs, name) == label
 
 
-@pytest.mark.parametrize("name", ["carbone", "twofold name", "ASA", "rabbit", "abdomen"])
+@pytest.mark.parametrize("name", ["carbone", "twofold name", "ASA", "rabbit", "dimension", "abdomen"])
 def test_a_doubtful_name_has_no_link(drugs, name):
     assert label_of(drugs, name) is None
 
@@ -77,6 +78,8 @@ def test_classes_are_ancestors_as_a_pharmacologist_means_them(drugs, specific, g
     [
         ("aspirin", {"drug"}),
         ("statins", {"class"}),
+        ("tetracycline", {"drug"}),
+        ("tetracyclines", {"class"}),
         ("St John's wort", {"food"}),
         ("creatinine", {"endogenous"}),
         ("dopamine", {"drug", "endogenous"}),

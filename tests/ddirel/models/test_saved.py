@@ -58,7 +58,7 @@ def test_a_model_that_does_not_say_how_it_links_still_takes_the_nearest_spelling
 
 
 def tensor_files():
-    paths = [path for part in ("classifier", "tagger") for path in SAVED.glob(f"*-onepass/{part}/**/*.safetensors")]
+    paths = [path for part in ("classifier", "tagger") for path in SAVED.glob(f"*/{part}/**/*.safetensors")]
     return sorted(path.relative_to(SAVED).as_posix() for path in paths if len(load_file(path)) > 1)
 
 

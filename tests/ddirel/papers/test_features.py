@@ -113,10 +113,11 @@ def test_a_sentence_is_parsed_once_wherever_the_pipeline_lies(pairs_of, resource
     monkeypatch.setenv("ONTOEMBED_CACHE", str(tmp_path))
     pairs = pairs_of("Zebra. [A] raises [B]")
     first = Parser(resources["parser"]).parse(pairs)
-    assert (first.tags, first.heads) == (["", "", "NN", "VBZ", "NN"], [0, 1, 3, 4, 4])
+    assert first.tags == ["", "", "NN", "VBZ", "NN"]
+    assert first.heads == [0, 1, 3, 4, 4]
     monkeypatch.delattr("spacy.load")
     assert Parser(str(shutil.copytree(resources["parser"], tmp_path / "copy"))).parse(pairs) == first
-    assert b"raises" not in (tmp_path / "parses.sqlite").read_bytes()
+    assert b"raises" not in next(tmp_path.glob("parses/*.sqlite")).read_bytes()
 
 
 def test_a_word_has_the_class_of_its_commonest_sense(resources):
@@ -130,10 +131,10 @@ def test_ancestors_run_from_general_to_specific(pairs_of, graph):
     ontology = graph([(f"X:{child}", "is_a", f"X:{parent}") for child, parent in edges], labels=labels)
     source = EmbeddedOntology(Embedding(ontology, np.eye(len(ontology), dtype=np.float32)))
     pairs = pairs_of("[aspirin] in sodium chloride slows [warfarin] and [xyzzy]")
-    found = concepts.ancestors(source, pairs) | {"sentence": concepts.in_sentence(source, pairs)[0]}
+    channels = concepts.ancestors(source, pairs) | {"sentence": concepts.in_sentence(source, pairs)[0]}
     shown = {
-        name: [" ".join(row).replace("X:", "").strip() for row in lists(own.sequences, own.ids)]
-        for name, own in found.items()
+        name: [" ".join(row).replace("X:", "").strip() for row in lists(channel.sequences, channel.ids)]
+        for name, channel in channels.items()
     }
     assert shown["common"] == ["thing acid", "", ""]
     assert shown["concatenated"][:2] == ["thing acid a thing acid weak b", "thing acid a"]
@@ -154,7 +155,7 @@ def test_word_vectors_come_from_a_gensim_file(tmp_path, name):
 
 @pytest.mark.parametrize("content", [b"", b"3 2\nup 1 1\n", b"1 2\nup nan 1\n", b"\x80\x04\x95pickle"])
 def test_a_file_that_holds_no_word_vectors_is_refused(write, content):
-    with pytest.raises(InputError, match="bad is not a word2vec file"):
+    with pytest.raises(InputError, match="bad (holds no|announces 3|has numbers|is not UTF-8)"):
         word_vectors(WordSettings(word_vectors=str(write("bad", content))), [])
 
 

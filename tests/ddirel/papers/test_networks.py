@@ -1,6 +1,7 @@
 """Every setting of the dissertation's models learns; and the layers compute what plain torch does."""
 
 import shutil
+from functools import cache
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from ddirel.papers.networks.classifier import class_weights
 from ddirel.papers.networks.recurrent import Recurrent
 from ddirel.papers.networks.zhang import entity_attention
 from ddirel.papers.settings import NetworkSettings
+from ddirel.testing import annotate
 from ontoembed import Embedding, ResourceError, SettingError
 
 ONTOLOGY_SETTINGS = {"ancestors", "treatment", "sentence_concepts"}
@@ -43,17 +45,27 @@ def probabilities(model, documents):
     return [r.probability for document in model.predict(documents, min_probability=0) for r in document.relations]
 
 
+@pytest.fixture(scope="module")
+def plain(small, corpus):
+    """A model with its default settings, trained once."""
+    return cache(lambda name, ontology: small(corpus, name, ontology=ontology))
+
+
 @pytest.mark.parametrize(("name", "options"), SETTINGS, ids=str)
-def test_each_setting_learns_and_is_saved(small, corpus, unseen, embedding, tmp_path, name, options):
+def test_each_setting_learns_changes_the_model_and_is_saved(
+    small, plain, corpus, unseen, embedding, tmp_path, name, options
+):
     ontology = embedding if options.keys() & ONTOLOGY_SETTINGS else ()
     model = small(corpus, name, ontology=ontology, output=tmp_path / "model", **options)
     assert f1(model, unseen) > 0.9
+    probe = [*unseen, annotate("negated", "Not [aspirin] with [digoxin].")]
+    assert probabilities(model, probe) != probabilities(plain(name, ontology), probe)
     loaded = ddirel.load(tmp_path / "model", precision=options.get("precision", "fp32"))
     assert probabilities(loaded, unseen) == pytest.approx(probabilities(model, unseen), abs=1e-5)
 
 
 @pytest.fixture(scope="module")
-def by_class(annotate, graph, tmp_path_factory):
+def by_class(graph, tmp_path_factory):
     """Documents in which only the drugs' class tells a relation, as each drug is in one; and the ontology."""
     drugs = [f"X:{number}" for number in range(160)]
     ontology = graph([(drug, "is_a", f"X:{'ab'[number // 2 % 2]}") for number, drug in enumerate(drugs)])
@@ -85,7 +97,7 @@ def test_the_ontology_tells_what_the_text_does_not(small, by_class, name, option
     assert (f1(small(known, name, ontology=ontology, **options), new) > 0.9) == informed
 
 
-def test_three_stages_tell_three_labels_apart(small, annotate):
+def test_three_stages_tell_three_labels_apart(small):
     cues = {"advise": "avoid", "effect": "worsens", "mechanism": "slows", None: "resembles"}
     documents = [
         annotate(f"{n}{cue}", f"[a{n}] {cue} [b].", *[(label, 0, 1)] * bool(label))
@@ -96,12 +108,13 @@ def test_three_stages_tell_three_labels_apart(small, annotate):
     assert f1(model, documents[72:]) == 1
 
 
-def test_a_filtered_relation_counts_as_missed(small, corpus, annotate):
+def test_a_filtered_relation_counts_as_missed(small, corpus):
     same = annotate(
         "same", "Avoid [aspirin] with [aspirin]. Avoid [codeine] with [heparin].", ("advise", 0, 1), ("advise", 2, 3)
     )
     scores = ddirel.evaluate(small(corpus, "bow", filtering=True), [same])["relations"]
-    assert (scores["precision"], scores["recall"]) == (1, 0.5)
+    assert scores["precision"] == 1
+    assert scores["recall"] == 0.5
 
 
 def test_a_saved_model_needs_neither_parser_nor_wordnet_and_can_go_on(small, corpus, unseen, resources, tmp_path):
@@ -136,29 +149,32 @@ def test_padding_in_groups_equals_an_lstm_on_each_sequence_alone(summary):
     lengths = np.array([0, 1, 37, 5, 2, 0, 3, 30, 1, 4] * 2)
     ours, tokens = Recurrent(3, 4, summary=summary), torch.randn(lengths.sum(), 3, requires_grad=True)
     plain = torch.nn.LSTM(3, 4, bidirectional=True)
-    for suffix, own in zip(("l0", "l0_reverse"), ours.directions, strict=True):
-        weights = {"weight_ih": own.weight_ih_l0[:, :3], "weight_hh": own.weight_hh_l0, "bias_hh": torch.zeros(16)}
-        weights["bias_ih"] = own.weight_ih_l0[:, 3]
+    for suffix, lstm in zip(("l0", "l0_reverse"), ours.directions, strict=True):
+        weights = {"weight_ih": lstm.weight_ih_l0[:, :3], "weight_hh": lstm.weight_hh_l0, "bias_hh": torch.zeros(16)}
+        weights["bias_ih"] = lstm.weight_ih_l0[:, 3]
         plain.load_state_dict({f"{name}_{suffix}": value for name, value in weights.items()}, strict=False)
 
     def alone(sequence):
         outputs, (last, cell) = plain(sequence)
         return {"last": last, "cell": cell, "max": outputs.max(dim=0).values}[summary].flatten()
 
-    wanted = torch.stack([alone(own) if len(own) else torch.zeros(8) for own in tokens.split(lengths.tolist())])
-    found = ours(tokens, lengths)
-    assert torch.allclose(found, wanted, atol=1e-5)
-    assert torch.allclose(*(torch.autograd.grad(own.square().sum(), tokens)[0] for own in (found, wanted)), atol=1e-4)
+    wanted = torch.stack([alone(part) if len(part) else torch.zeros(8) for part in tokens.split(lengths.tolist())])
+    computed = ours(tokens, lengths)
+    assert torch.allclose(computed, wanted, atol=1e-5)
+    assert torch.allclose(
+        *(torch.autograd.grad(part.square().sum(), tokens)[0] for part in (computed, wanted)), atol=1e-4
+    )
 
 
 def test_attention_is_the_mean_of_two_softmaxes_within_each_sequence():
     torch.manual_seed(0)
     words, mentions, sequence = torch.randn(5, 4), torch.randn(3, 2, 4), torch.tensor([0, 0, 2, 2, 2])
-    found = entity_attention(words, mentions[sequence], sequence, torch.tensor([2, 0, 3]))
+    computed = entity_attention(words, mentions[sequence], sequence, torch.tensor([2, 0, 3]))
     wanted = [
-        (own @ mentions[n].T / 4).softmax(dim=0).mean(dim=1) * len(own) for n, own in enumerate(words.split([2, 0, 3]))
+        (part @ mentions[n].T / 4).softmax(dim=0).mean(dim=1) * len(part)
+        for n, part in enumerate(words.split([2, 0, 3]))
     ]
-    assert torch.allclose(found[:, 0], torch.cat(wanted))
+    assert torch.allclose(computed[:, 0], torch.cat(wanted))
 
 
 def test_class_weights_give_each_class_an_equal_share():

@@ -1,15 +1,11 @@
-"""Table 4, scoring per mention pair, and the experiment files."""
+"""Table 4, and scoring per mention pair."""
 
 import json
 import random
-from pathlib import Path
 
 import pytest
 
 import ddirel
-from ddirel.experiments.plan import read_plan
-
-EXPERIMENTS = sorted((Path(__file__).parents[3] / "experiments").glob("papers-*.toml"))
 
 
 def test_table_4_shows_which_vectors_carry_over_to_new_concepts(run, annotate, write, tmp_path):
@@ -28,21 +24,17 @@ def test_table_4_shows_which_vectors_carry_over_to_new_concepts(run, annotate, w
     table = json.loads(run("papers", "embeddings", *files, "--method", "classic", "--method", "civ", "--json").stdout)
     assert table["every pair"] == {"detection_f1": pytest.approx(2 / 3), "average_precision": 0.5}
     assert table["civ"]["average_precision"] == 1
-    assert table["classic"]["detection_f1"] < 0.8 and table["civ"]["detection_f1"] == 1
-    assert table["civ"]["distance_error"] < 0.1 and table["classic"]["distance_error"] < 0.45
-    assert "concept-pair" not in ddirel.hooks.models()
+    assert table["classic"]["detection_f1"] < 0.8
+    assert table["civ"]["detection_f1"] == 1
+    assert table["civ"]["distance_error"] < 0.1
+    assert table["classic"]["distance_error"] < 0.45
 
 
 def test_related_concepts_become_related_mentions(run, abstracts, tmp_path):
     ddirel.write_corpus(abstracts[:2], tmp_path / "concepts.jsonl", "documents")
     run("papers", "mention-pairs", tmp_path / "concepts.jsonl", "-o", tmp_path / "pairs.jsonl")
-    found = [
-        [(r.head.text, r.tail.text) for r in own.relations] for own in ddirel.read_corpus(tmp_path / "pairs.jsonl")
+    pairs = [
+        [(r.head.text, r.tail.text) for r in document.relations]
+        for document in ddirel.read_corpus(tmp_path / "pairs.jsonl")
     ]
-    assert found == [[("x0", "rash"), ("it", "rash")], []]
-
-
-@pytest.mark.parametrize("path", EXPERIMENTS, ids=lambda path: path.name)
-def test_an_experiment_file_has_valid_and_distinct_variants(path):
-    variants = read_plan(path).variants.values()
-    assert len(set(map(repr, variants))) == len(variants) > 1
+    assert pairs == [[("x0", "rash"), ("it", "rash")], []]

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from typing import Any, Self
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,7 @@ from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.linear_model import LogisticRegression
 
-from ddirel import Candidates, Context, Knowledge, SettingError, Task
+from ddirel import Candidates, Context, InputError, Knowledge, SettingError, Task
 from ddirel_ngrams import NgramSettings
 from ddirel_ngrams.cues import Text
 
@@ -39,14 +41,14 @@ class Ngrams:
         if start:
             raise SettingError("The model ngrams cannot go on from a saved one. Train it anew on both corpora.")
         documents, knowledge = task.training, task.context.knowledge
-        cues, vectors = _cues(documents), knowledge.features([own.mentions for own in documents])
+        cues, vectors = _cues(documents), knowledge.features([document.mentions for document in documents])
         hashes, counts = np.unique(cues.indices, return_counts=True)
         hashes, mentions = hashes[counts > 1], np.vstack(vectors)
         axes = np.linalg.eigh(mentions.T @ mentions)[1][:, -AXES:]
         features = _features(documents, cues, vectors, hashes, axes)
-        targets = np.concatenate([own.targets[own.groups] for own in documents])
+        targets = np.concatenate([document.targets[document.groups] for document in documents])
         # Between concepts, a decision counts once, however many pairs of mentions it has.
-        shares = np.concatenate([1 / np.bincount(own.groups)[own.groups] for own in documents])
+        shares = np.concatenate([1 / np.bincount(document.groups)[document.groups] for document in documents])
 
         outcomes = len(task.context.schema.outcomes)
         weights, bias = np.zeros((features.shape[1], outcomes), np.float32), np.full(outcomes, _NEVER, np.float32)
@@ -61,24 +63,27 @@ class Ngrams:
     def predict(self, documents: Sequence[Candidates]) -> list[Array]:
         if not documents:
             return []
-        vectors = self.knowledge.features([own.mentions for own in documents])
+        vectors = self.knowledge.features([document.mentions for document in documents])
         logits = _features(documents, _cues(documents), vectors, self.hashes, self.axes) @ self.weights + self.bias
-        return np.split(logits, np.cumsum([len(own.pairs) for own in documents])[:-1])
+        return np.split(logits, np.cumsum([len(document.pairs) for document in documents])[:-1])
 
     def save(self, folder: Path) -> None:
         np.savez(folder / _FILE, hashes=self.hashes, axes=self.axes, weights=self.weights, bias=self.bias)
 
     @classmethod
     def load(cls, folder: Path, context: Context, settings: NgramSettings) -> Self:
-        with np.load(folder / _FILE, allow_pickle=False) as arrays:
-            return cls(context.knowledge, **arrays)
+        try:
+            with np.load(folder / _FILE, allow_pickle=False) as arrays:
+                return cls(context.knowledge, **arrays)
+        except (OSError, EOFError, TypeError, ValueError, BadZipFile) as error:
+            raise InputError(f"{folder / _FILE} is damaged ({error}). Copy the model again, or retrain.") from error
 
 
 def _cues(documents: Sequence[Candidates]) -> sparse.csr_array:
     """(pairs, `HASHES`)"""
-    if not any(len(own.pairs) for own in documents):
+    if not any(len(document.pairs) for document in documents):
         return sparse.csr_array((0, HASHES), dtype=np.float32)
-    named = (text.cues(*pair) for own in documents for text in [Text(own)] for pair in own.pairs.tolist())
+    named = (cues for document in documents for cues in starmap(Text(document).cues, document.pairs.tolist()))
     hasher = FeatureHasher(HASHES, input_type="string", dtype=np.float32, alternate_sign=False)
     return sparse.csr_array(hasher.transform(named))
 
@@ -90,6 +95,6 @@ def _features(
     columns = np.searchsorted(hashes, cues.indices)
     known = np.append(hashes, -1)[columns] == cues.indices
     words = sparse.csr_array((cues.data * known, columns, cues.indptr), shape=(cues.shape[0], len(hashes) + 1))
-    ends = np.concatenate([(own @ axes)[document.pairs] for document, own in zip(documents, vectors, strict=True)])
+    ends = np.concatenate([(rows @ axes)[document.pairs] for document, rows in zip(documents, vectors, strict=True)])
     concepts = np.hstack([ends[:, 0], ends[:, 1], ends[:, 0] * ends[:, 1]])
     return sparse.hstack([words, sparse.csr_array(concepts)], format="csr", dtype=np.float32)

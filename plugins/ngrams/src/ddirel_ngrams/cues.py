@@ -59,11 +59,11 @@ class Text:
         start, stop = self._bounds[self._sentences[a]], self._bounds[self._sentences[b] + 1]
         left, right = self._lists[a], self._lists[b]
         start, stop = max(start, left[0] - _REACH), min(stop, right[1] + _REACH)
-        before, after = _tidied(tokens[start : left[0]]), _tidied(tokens[right[1] + 1 : stop])
+        before, after = _merge_lists(tokens[start : left[0]]), _merge_lists(tokens[right[1] + 1 : stop])
         # The same words mean something else around one list, and across sentences.
         kind = "list" if left is right else "near" if self._sentences[a] == self._sentences[b] else "far"
         inside = tokens[self._places[a] + 1 : self._places[b]] if left is right else tokens[left[1] + 1 : right[0]]
-        between = ["<", *_tidied(inside), ">"]
+        between = ["<", *_merge_lists(inside), ">"]
         facts = [
             f"types {first.type} {second.type} {one < other}",
             f"same name {first.name == second.name} {first.name in second.name or second.name in first.name}",
@@ -89,16 +89,19 @@ class Text:
         return {f"{kind} {fact}" for fact in facts}
 
 
-def _tidied(tokens: Sequence[str]) -> list[str]:
+def _merge_lists(tokens: Sequence[str]) -> list[str]:
     """With each list of mentions as one."""
     kept: list[str] = []
-    in_list = 0
+    in_list = 0  # while in a list: how many tokens were kept up to its first mention
     for token in tokens:
         if token == MENTION and in_list:
             del kept[in_list:]
             continue
         kept.append(token)
-        in_list = len(kept) if token == MENTION else in_list if token in _JOINS else 0
+        if token == MENTION:
+            in_list = len(kept)
+        elif token not in _JOINS:
+            in_list = 0
     return kept
 
 

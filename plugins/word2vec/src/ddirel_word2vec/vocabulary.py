@@ -12,7 +12,7 @@ from typing import Self, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from ddirel import Mention
+from ddirel import InputError, Mention, NotFoundError
 
 WORD = re.compile(r"[\w\u0300-\u036f]+")  # accents may be characters of their own
 MAX_ABBREVIATION = 4
@@ -31,7 +31,7 @@ def key_of(name: str) -> str:
 
 
 class Vocabulary:
-    """Follows `ddirel.Source`. Row i of `matrix` belongs to the i-th concept."""
+    """Follows `ddirel.Source` and `ddirel.LabelledSource`. Row i of `matrix` belongs to the i-th concept."""
 
     def __init__(self, concepts: dict[str, Concept], matrix: NDArray[np.float32], description: str) -> None:
         self._concepts, self._matrix, self.description = concepts, matrix, description
@@ -63,7 +63,7 @@ class Vocabulary:
         return self._named.get(key if key in self._named else key.casefold())
 
     def link(self, mentions: Sequence[Mention], texts: Sequence[str] = ()) -> list[str | None]:
-        given = (next((concept for concept in own.concepts if concept in self._rows), None) for own in mentions)
+        given = (next((concept for concept in mention.concepts if concept in self._rows), None) for mention in mentions)
         return [concept or self._concept_of(mention.text) for concept, mention in zip(given, mentions, strict=True)]
 
     def find(self, texts: Sequence[str]) -> list[list[tuple[int, int, str]]]:
@@ -73,16 +73,18 @@ class Vocabulary:
         """From left to right, the longest name that starts at each word."""
         spans, done = [word.span() for word in WORD.finditer(text)], 0
         for first, (start, _) in enumerate(spans):
-            found = None
-            for last in range(first, len(spans) if start >= done else 0):
+            if start < done:
+                continue
+            longest = None
+            for last in range(first, len(spans)):
                 name = text[start : spans[last][1]]
                 if concept := self._concept_of(name):
-                    found = start, spans[last][1], concept
+                    longest = start, spans[last][1], concept
                 if key_of(name).casefold() not in self._beginnings:
                     break
-            if found:
-                done = found[1]
-                yield found
+            if longest:
+                done = longest[1]
+                yield longest
 
     def vectors(self, concepts: Sequence[str]) -> NDArray[np.float32]:
         return self._matrix[[self._rows[concept] for concept in concepts]]
@@ -94,6 +96,15 @@ class Vocabulary:
                 line += [parent for parent in self._concepts[below]["parents"] if parent not in line]
         return [line[1:] for line in lines]
 
+    def labels(self, concepts: Sequence[str]) -> list[str]:
+        return [next(iter(self._concepts[concept]["names"]), "") for concept in concepts]
+
+    def lookup(self, name: str) -> str:
+        concept = name if name in self._rows else self._concept_of(name)
+        if concept is None:
+            raise NotFoundError(f"'{name}' is not the name of one concept. Give an id or a name from the table.")
+        return concept
+
     def save(self, folder: Path) -> None:
         np.save(folder / "vectors.npy", self._matrix)
         content = {"concepts": self._concepts, "description": self.description}
@@ -101,4 +112,10 @@ class Vocabulary:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(matrix=np.load(folder / "vectors.npy"), **json.loads((folder / "concepts.json").read_bytes()))
+        try:
+            matrix, content = np.load(folder / "vectors.npy"), json.loads((folder / "concepts.json").read_bytes())
+            if len(matrix) != len(content["concepts"]):
+                raise ValueError("its vectors are not those of its concepts")
+        except (OSError, EOFError, KeyError, ValueError) as error:
+            raise InputError(f"{folder} is damaged ({error}). Copy the model again, or retrain.") from error
+        return cls(matrix=matrix, **content)

@@ -11,6 +11,7 @@ from ontoembed.io.options import SettingsCommand
 from ontoembed.io.shell import print_table
 
 _EXAMPLES = 2
+_WIDTH = 110
 
 
 @click.command(cls=SettingsCommand, settings=lambda: {"any job": WorkerSettings})
@@ -26,21 +27,27 @@ def command(
 
     Finished trials are not repeated. If one fails the rest go on, and the exit status is 1.
     """
-    from ddirel.experiments.report import NOTE, table
-
     report = ddirel.experiment(file, output, data, compare or (), **where)
     if as_json:
         click.echo(json.dumps(report, indent=1))
     else:
-        print_table(table(report))
-        click.echo(f"\n{textwrap.fill(NOTE, 110)}")
-        if errors := report["errors"]:
-            click.echo(f"\nPairs that {' and '.join(errors['variants'])} get right:")
-            for group, cases in errors["groups"].items():
-                click.echo(f"{group}: {len(cases):,}")
-                print_table(
-                    (" ", f"{case['annotated']}:", textwrap.shorten(case["sentence"], 100))
-                    for case in cases[:_EXAMPLES]
-                )
+        _print_report(report)
     if report["failed"]:
         raise click.ClickException(f"{report['failed']} trials failed. The warnings above and the report say why.")
+
+
+def _print_report(report: dict[str, Any]) -> None:
+    from ddirel.experiments import wording
+
+    print_table(wording.table(report))
+    for verdict in wording.verdicts(report):
+        click.echo(f"\n{textwrap.fill(verdict, _WIDTH)}")
+    click.echo()
+    for column, meaning in wording.legend(report).items():
+        click.echo(textwrap.fill(f"{column:<14}{meaning}", _WIDTH, subsequent_indent=" " * 14))
+    if errors := report["errors"]:
+        click.echo(f"\nPairs that {' and '.join(errors['variants'])} get right:")
+        for group, cases in errors["groups"].items():
+            click.echo(f"{wording.describe_group(group)}: {len(cases):,}")
+            examples = cases[:_EXAMPLES]
+            print_table((" ", f"{case['annotated']}:", textwrap.shorten(case["sentence"], 100)) for case in examples)

@@ -1,4 +1,4 @@
-"""`ddirel papers`: thin shells around the functions in `experiments.tables`."""
+"""`ddirel papers`: thin shells around the functions in `papers.tables`."""
 
 import json
 from typing import Any

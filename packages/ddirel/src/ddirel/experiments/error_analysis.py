@@ -7,34 +7,63 @@ from typing import Any
 from ddirel.data.document import Document, Mention
 from ddirel.data.sentences import with_sentences
 
-Trials = Sequence[Mapping[str, Any]]
+Results = Sequence[Mapping[str, Any]]
+"""A variant's finished trials, one for each seed."""
+TIE = "tie"
+NO_RELATION = "no relation"
 
 
-def analyse(documents: Sequence[Document], names: Sequence[str], first: Trials, second: Trials) -> dict[str, Any]:
-    """Sort the pairs that are annotated or that either predicts. A variant answers as most of its seeds do."""
-    titles = {(1, 1): "both", (1, 0): f"only {names[0]}", (0, 1): f"only {names[1]}", (0, 0): "neither"}
-    groups: dict[str, list[dict[str, Any]]] = {title: [] for title in titles.values()}
+def analyse_errors(
+    documents: Sequence[Document], names: Sequence[str], first: Results, second: Results
+) -> dict[str, Any]:
+    """Sort the pairs that are annotated, or that either variant gets wrong.
+
+    A variant is right if more than half of its seeds are. If exactly half are, the pair is a tie.
+    """
+    titles = {
+        (True, True): "both",
+        (True, False): f"only {names[0]}",
+        (False, True): f"only {names[1]}",
+        (False, False): "neither",
+    }
+    groups: dict[str, list[dict[str, Any]]] = {title: [] for title in (*titles.values(), TIE)}
     for number, document in enumerate(map(with_sentences, documents)):
-        gold = first[0]["annotated"][number]
-        predictions = [[trial["predicted"][number] for trial in trials] for trials in (first, second)]
-        pairs = {pair: found for own in (*predictions[1], *predictions[0], gold) for pair, found in own.items()}
-        for pair, found in pairs.items():
-            truth = _labels(gold, pair)
-            answers = [Counter(_labels(own, pair) for own in seeds).most_common(1)[0][0] for seeds in predictions]
-            if pair in gold or any(answer != truth for answer in answers):
-                start, end = document.passage(*(Mention("", spans, "", "") for spans in found["spans"]))
-                groups[titles[answers[0] == truth, answers[1] == truth]].append(
-                    {
-                        "document": document.id,
-                        "sentence": document.text[start:end],
-                        "sentence_start": start,
-                        "spans": found["spans"],
-                        "annotated": truth,
-                        "answers": answers,
-                    }
-                )
+        annotated = first[0]["annotated"][number]
+        predictions = [[trial["predicted"][number] for trial in results] for results in (first, second)]
+        pairs: dict[str, Any] = {}
+        for answers in (*predictions[1], *predictions[0], annotated):
+            pairs |= answers
+        for pair, answer in pairs.items():
+            truth = _labels(annotated, pair)
+            votes = [Counter(_labels(answers, pair) for answers in seeds) for seeds in predictions]
+            first_right, second_right = (_is_right(variant_votes, truth) for variant_votes in votes)
+            if first_right and second_right and pair not in annotated:
+                continue
+            start, end = document.passage(*(Mention("", spans, "", "") for spans in answer["spans"]))
+            title = TIE if first_right is None or second_right is None else titles[first_right, second_right]
+            groups[title].append(
+                {
+                    "document": document.id,
+                    "sentence": document.text[start:end],
+                    "sentence_start": start,
+                    "spans": answer["spans"],
+                    "annotated": truth,
+                    "answers": [_most_voted(variant_votes) for variant_votes in votes],
+                    "votes": [dict(variant_votes.most_common()) for variant_votes in votes],
+                }
+            )
     return {"variants": list(names), "groups": groups}
 
 
 def _labels(answers: Mapping[str, Any], pair: str) -> str:
-    return " + ".join(answers[pair]["labels"]) if pair in answers else "no relation"
+    return " + ".join(answers[pair]["labels"]) if pair in answers else NO_RELATION
+
+
+def _is_right(votes: Counter[str], truth: str) -> bool | None:
+    right, wrong = votes[truth], votes.total() - votes[truth]
+    return None if right == wrong else right > wrong
+
+
+def _most_voted(votes: Counter[str]) -> str:
+    leaders = [answer for answer, count in votes.items() if count == max(votes.values())]
+    return leaders[0] if len(leaders) == 1 else TIE

@@ -9,20 +9,23 @@ from typing import Any
 
 from ddirel.corpus.split import annotated
 from ddirel.data.provenance import digest
+from ddirel.experiments.page import render_page
 from ddirel.experiments.plan import Plan, read_plan
-from ddirel.experiments.report import build_report, page
-from ddirel.experiments.trials import Trial, Trials
+from ddirel.experiments.report import build_report
+from ddirel.experiments.trials import Trial, TrialRunner
 from ddirel.jobs.settings import WorkerSettings
-from ddirel.jobs.workers import started
+from ddirel.jobs.workers import start_workers
 from ddirel.knowledge.combined import Knowledge
 from ontoembed import InputError, SettingError
 from ontoembed.core.settings import build_settings
-from ontoembed.io.atomic import StrPath, check_writable
-from ontoembed.io.shell import output as written
+from ontoembed.io import atomic
+from ontoembed.io.atomic import StrPath
+from ontoembed.io.protection import protect_inputs
 
 log = logging.getLogger(__name__)
 
 
+@protect_inputs()
 def experiment(
     file: StrPath,
     output: StrPath | None = None,
@@ -31,18 +34,25 @@ def experiment(
     workers: int | None = None,
     ray: str | None = None,
 ) -> dict[str, Any]:
-    """Run the trials that a TOML file describes, and return the report.
+    """Train and score the variants that a TOML file describes, each with several seeds, and compare them.
 
-    The folder `output` (by default NAME.results) gets the trials, report.json and report.html. `data` is where the
-    file's paths start. `compare` names two variants for the error analysis. `workers` trials run at
-    once, on this machine or on `ray`: "local", "auto" or an address.
+    Args:
+        file: The experiment file.
+        output: The folder for the trials, report.json and report.html. By default NAME.results.
+        data: Where the file's paths start. By default its own folder.
+        compare: Two variants for the error analysis. By default the first, and the best of the others.
+        workers: How many trials run at once.
+        ray: Run them on Ray: "local", "auto" or a cluster's address.
+
+    Returns:
+        The content of report.json: the scores of the `variants`, the number of `failed` trials, and the `errors`.
     """
     where = build_settings(WorkerSettings, {"workers": workers, "ray": ray}, "experiment")
     plan = read_plan(Path(file), Path(data) if data else None)
     if compare and not len(compare) == len(set(compare) & plan.variants.keys()) == 2:
         raise SettingError(f"compare takes two of the variants: {', '.join(map(repr, plan.variants))}.")
     folder = Path(output or f"{plan.name}.results")
-    check_writable(folder, folder=True)
+    atomic.check_writable(folder, folder=True)
     if not (folder / "trials").is_dir() and any(folder.glob("report.*")):
         raise SettingError(f"{folder} holds a report that is not an experiment's. Name a new folder.")
     training = annotated(plan.corpus, "training")
@@ -51,22 +61,22 @@ def experiment(
     if all(document.fingerprint in seen for document in test):
         raise InputError(f"{file}: the test documents are the training documents. Name others as test.")
     (folder / "trials").mkdir(parents=True, exist_ok=True)
-    results = _results(plan, Trials(training, test, folder.absolute() / "trials"), where)
+    results = _run_trials(plan, TrialRunner(training, test, folder.absolute() / "trials"), where)
     report = build_report(plan.name, results, test, compare)
-    for name, content in (("report.json", json.dumps(report, indent=1)), ("report.html", page(report))):
-        with written(folder / name) as stream:
+    for name, content in (("report.json", json.dumps(report, indent=1)), ("report.html", render_page(report))):
+        with atomic.output(folder / name) as stream:
             stream.write(content)
     log.info(f"Wrote {folder / 'report.html'} and report.json.")
     return report
 
 
-def _results(plan: Plan, trials: Trials, where: WorkerSettings) -> dict[str, list[dict[str, Any]]]:
+def _run_trials(plan: Plan, runner: TrialRunner, where: WorkerSettings) -> dict[str, list[dict[str, Any]]]:
     """By variant, a result for each seed. Variants that are the same under two names are run once."""
-    keys = {name: digest(vars(variant)) for name, variant in plan.variants.items()}
-    distinct = {key: name for name, key in reversed(keys.items())}
-    wanted = [(name, seed) for name, key in keys.items() if distinct[key] == name for seed in plan.seeds]
+    first_names: dict[str, str] = {}
+    run_as = {name: first_names.setdefault(digest(vars(variant)), name) for name, variant in plan.variants.items()}
+    wanted = [(name, seed) for name in first_names.values() for seed in plan.seeds]
 
-    def announced() -> Iterator[Trial]:
+    def announce_trials() -> Iterator[Trial]:
         for number, (name, seed) in enumerate(wanted, 1):
             log.info(f"Trial {number} of {len(wanted)}: {name}, seed {seed}")
             yield plan.variants[name], seed
@@ -75,7 +85,7 @@ def _results(plan: Plan, trials: Trials, where: WorkerSettings) -> dict[str, lis
         for ontology in dict.fromkeys(variant.ontology for variant in plan.variants.values()):
             with suppress(Exception):  # each trial that needs it will fail, and say why
                 Knowledge.open(ontology)  # embedded here, so that the workers all find the same vectors in the cache
-    gpu = any(variant.options.get("device") != "cpu" for variant in plan.variants.values())
-    with started(trials, where, gpu) as workers:
-        done = {wanted[number]: result for number, result in workers.as_completed(announced())}
-    return {name: [done[distinct[key], seed] for seed in plan.seeds] for name, key in keys.items()}
+    may_use_gpu = any(variant.options.get("device") != "cpu" for variant in plan.variants.values())
+    with start_workers(runner, where, may_use_gpu) as workers:
+        results = {wanted[number]: result for number, result in workers.as_completed(announce_trials())}
+    return {name: [results[run_as[name], seed] for seed in plan.seeds] for name in plan.variants}

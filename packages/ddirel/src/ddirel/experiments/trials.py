@@ -9,27 +9,25 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ddirel import hooks
 from ddirel.corpus.split import content_digest
 from ddirel.data.document import Document, Relation
-from ddirel.data.provenance import code_digest, digest, files_digest
+from ddirel.data.logic import TRAINING_CODE, logic_digest, module_of
+from ddirel.data.provenance import digest, files_digest
 from ddirel.experiments.plan import Variant
 from ddirel.knowledge.combined import Knowledge
-from ddirel.nn.hub import encoder_folder
-from ddirel.pairs.scores import Comparison, Pair
+from ddirel.pairs.scores import Comparison, PairKey
 from ddirel.pipeline.evaluation import compare
+from ddirel.pipeline.plan import make_plan
 from ddirel.pipeline.training import train
-from ddirel.settings import TrainingSettings
 from ontoembed import Error
-from ontoembed.core.settings import build_settings, names_of
-from ontoembed.io.atomic import atomic_file
+from ontoembed.io.atomic import replace_file
 
 log = logging.getLogger(__name__)
 Trial = tuple[Variant, int]
 """With its seed."""
 
 
-class Trials:
+class TrialRunner:
     """Runs trials on one training and test set, and keeps their results in `folder`."""
 
     def __init__(self, training: Sequence[Document], test: Sequence[Document], folder: Path) -> None:
@@ -49,7 +47,7 @@ class Trials:
                 log.info("Finished earlier; not repeated.")
                 return result
             content = json.dumps(self._run(variant, seed, path.with_suffix(".checkpoints")))
-            with atomic_file(path) as staged:
+            with replace_file(path) as staged:
                 staged.write_text(content, encoding="utf-8")
             return dict(json.loads(content))
         except Exception as error:  # a plugin's model may fail in any way, and the other trials must go on
@@ -58,22 +56,18 @@ class Trials:
             return {"seed": seed, "error": message}
 
     def _key(self, variant: Variant, seed: int) -> str:
-        model = hooks.models()[variant.model]
-        general = {name: variant.options.get(name) for name in names_of(TrainingSettings)}
-        own = {name: value for name, value in variant.options.items() if name not in general}
-        settings = dataclasses.asdict(build_settings(model.settings, own, model.name))
-        encoder = [encoder_folder(settings.pop("encoder"))] if "encoder" in settings else []
-        values = [x for value in settings.values() for x in (value if isinstance(value, tuple) else [value])]
-        files = [Path(x) for x in values if isinstance(x, str) and Path(x).is_absolute() and Path(x).exists()]
-        module = (
-            model.classifier.partition(":")[0] if isinstance(model.classifier, str) else model.classifier.__module__
-        )
+        """A hash of all that decides the result."""
+        plan = make_plan(variant.model, None, bool(variant.ontology), variant.options)
+        settings = dataclasses.asdict(plan.model_settings)
+        values = [item for value in settings.values() for item in (value if isinstance(value, tuple) else [value])]
+        paths = [Path(value) for value in values if isinstance(value, str)]
+        files = dict.fromkeys([*plan.files, *(path for path in paths if path.is_absolute() and path.exists())])
         sources = self._knowledge[variant.ontology].sources
-        code = {code_digest(name) for name in ("ddirel", module, *(type(source).__module__ for source in sources))}
+        modules = [module_of(plan.model.classifier), *(type(source).__module__ for source in sources)]
         return digest(
-            [self._inputs, files_digest(encoder + files), [source.fingerprint for source in sources]],
-            [model.name, settings, build_settings(TrainingSettings, general, "train"), seed],
-            sorted(code),
+            [self._inputs, files_digest(files), [source.fingerprint for source in sources]],
+            [plan.model.name, settings, plan.settings, seed],
+            logic_digest(*TRAINING_CODE, *modules),
         )
 
     def _run(self, variant: Variant, seed: int, checkpoints: Path) -> dict[str, Any]:
@@ -86,8 +80,8 @@ class Trials:
             "seed": seed,
             "seconds": seconds,
             "scores": scores,
-            "held_out_f1": model.info["held_out"]["f1"],
-            "history": model.info["history"],
+            "held_out_f1": model.info.held_out["f1"],
+            "history": model.info.history,
         } | per_document(comparisons)
 
 
@@ -100,11 +94,12 @@ def per_document(comparisons: Sequence[Comparison]) -> dict[str, Any]:
     }
 
 
-def _answers(facts: Mapping[tuple[Pair, str], Relation]) -> dict[str, dict[str, Any]]:
+def _answers(facts: Mapping[tuple[PairKey, str], Relation]) -> dict[str, dict[str, Any]]:
     """For each related pair of a document, its `labels` and the `spans` to show."""
     answers: dict[str, dict[str, Any]] = {}
     for (pair, label), relation in sorted(facts.items(), key=lambda item: item[0]):
         if anchors := relation.anchors:
-            answer = answers.setdefault(str(sorted(pair)), {"labels": [], "spans": [m.spans for m in anchors]})
+            spans = [mention.spans for mention in anchors]
+            answer = answers.setdefault(str(sorted(pair)), {"labels": [], "spans": spans})
             answer["labels"].append(label if list(pair) == sorted(pair) else f"{label} (reversed)")
     return answers

@@ -86,9 +86,6 @@ def start_workers(job: Callable[[Task], Result], where: WorkerSettings, gpu: boo
         yield Workers(job, pool)
 
 
-started = start_workers
-
-
 def _retry(lost: _Running, loss: BaseException) -> _Running:
     if lost.attempt == _ATTEMPTS:
         raise ResourceError(

@@ -44,12 +44,16 @@ class EmbeddedOntology:
         names = " + ".join(source["name"] for source in sources) or "An ontology"
         method = self.embedding.info.get("method", "imported")
         licences = dict.fromkeys(source["licence"] for source in sources if source.get("licence"))
-        terms = f"from {'; '.join(licences)}" if licences else "under the licence of the ontology"
+        terms = f"under these terms: {'; '.join(licences)}" if licences else "under the licence of the ontology"
         return f"{names}: names and {method} vectors of {len(self.embedding):,} concepts, {terms}"
 
     @cached_property
     def _matcher(self) -> "ontoembed.Matcher":
-        return ontoembed.Matcher(self.embedding.ontology)
+        return ontoembed.Matcher(self.embedding.ontology, learnt=False)
+
+    @cached_property
+    def _linker(self) -> "ontoembed.Matcher":
+        return ontoembed.Matcher(self.embedding.ontology) if self.linking == "learnt" else self._matcher
 
     def link(self, mentions: Sequence[Mention], texts: Sequence[str] = ()) -> list[str | None]:
         given = sorted({concept for mention in mentions for concept in mention.concepts})
@@ -69,7 +73,7 @@ class EmbeddedOntology:
 
     def _link_names(self, names: Sequence[str], documents: Sequence[str]) -> list[str | None]:
         lowest = _LOWEST_SCORES[self.linking]
-        ranked = self._matcher.link(names, documents, count=1)
+        ranked = self._linker.link(names, documents, count=1)
         return [best[0].id if best and best[0].score >= lowest else None for best in ranked]
 
     def find(self, texts: Sequence[str]) -> list[list[tuple[int, int, str]]]:
@@ -80,15 +84,9 @@ class EmbeddedOntology:
 
     def ancestors(self, concepts: Sequence[str]) -> list[list[str]]:
         ontology = self.embedding.ontology
-        parents, new = ontology.parents, [concept for concept in concepts if concept not in self._ancestors]
-        for concept, row in zip(new, ontology.indices(new).tolist() if new else [], strict=True):
-            queue, seen = [row], {row}
-            for child in queue:
-                above = parents.indices[parents.indptr[child] : parents.indptr[child + 1]].tolist()
-                fresh = [parent for parent in above if parent not in seen]
-                seen.update(fresh)
-                queue += fresh
-            self._ancestors[concept] = [ontology.ids[above] for above in queue[1:]]
+        new = [concept for concept in dict.fromkeys(concepts) if concept not in self._ancestors]
+        for concept, row in zip(new, ontology.indices(new).tolist(), strict=True):
+            self._ancestors[concept] = [ontology.ids[above] for above in ontology.ancestor_rows(row)]
         return [self._ancestors[concept] for concept in concepts]
 
     def labels(self, concepts: Sequence[str]) -> list[str]:

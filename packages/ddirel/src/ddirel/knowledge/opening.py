@@ -1,5 +1,6 @@
 """Opens an ontology file or a saved embedding as a knowledge source."""
 
+import hashlib
 import os
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import ontoembed
+from ddirel.data.logic import logic_digest, module_of
 from ddirel.data.provenance import digest, files_digest
 from ddirel.knowledge.builtin import OntologySettings
 from ddirel.knowledge.cache import cached_embedding
@@ -15,6 +17,7 @@ from ontoembed import Embedding, Ontology, SettingError, hooks
 from ontoembed.core.settings import build_settings, names_of
 from ontoembed.embedding.folder import FORMAT
 from ontoembed.methods.builtin import DEFAULT_METHOD, Settings
+from ontoembed.ontology import storage
 
 
 def training_settings() -> list[type]:
@@ -56,18 +59,23 @@ def _load_saved(path: Path, settings: OntologySettings, training: dict[str, Any]
 
 
 def _read(argument: str, settings: OntologySettings, training: dict[str, Any]) -> tuple[Ontology, dict[str, Any], str]:
-    """The ontology, the settings that are left for the method, and a hash of all that was read, imports included."""
+    """The ontology, the settings that are left for the method, and a hash of what was read."""
     of_readers = {name for reader in ontoembed.reader_settings().values() for name in names_of(reader)}
     reading = {name: value for name, value in training.items() if name in of_readers}
     fitting = {name: value for name, value in training.items() if name not in of_readers}
     ontology = ontoembed.load_ontology(*map(os.path.expanduser, (argument, *settings.with_)), **reading)
-    return ontology, fitting, digest(ontology.info["sources"], reading)
+    return ontology, fitting, _content_digest(ontology)
+
+
+def _content_digest(ontology: Ontology) -> str:
+    arrays, facts = storage.pack(ontology)
+    return digest({name: hashlib.sha256(array.tobytes()).hexdigest() for name, array in arrays.items()}, facts)
 
 
 def _method_key(method: str, fitting: dict[str, Any]) -> str:
-    """All that decides what a method makes of an ontology: its release, its settings, and the files that they name."""
-    plugin = hooks.registry.get("ontoembed_methods", method, "method")
+    """All that decides what a method makes of an ontology: its code, its settings, and the files that they name."""
+    plugin = hooks.registry.get(hooks.Method, method)
     settings = build_settings(plugin.settings, fitting, f"The method {method}")
     values = [value for given in fitting.values() for value in (given if isinstance(given, tuple) else [given])]
     files = [Path(value) for value in values if isinstance(value, str) and Path(value).is_file()]
-    return digest(method, settings, files_digest(files), ontoembed.__version__)
+    return digest(method, settings, files_digest(files), logic_digest(module_of(plugin.fit)))

@@ -16,8 +16,7 @@ from ontoembed.core.settings import names_of, parse_settings, path_names_of
 
 
 def source_kind(name: str) -> KnowledgeSource:
-    kind: KnowledgeSource = hooks.registry.get("ddirel_knowledge_sources", name, "knowledge source")
-    return kind
+    return hooks.registry.get(KnowledgeSource, name)
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,9 @@ class Specification:
     def __str__(self) -> str:
         options = "".join(f",{name}={value}" for name, values in self.options.items() for value in values)
         return f"{self.kind}:{self.argument}{options}"
+
+    def takes(self, option: str) -> bool:
+        return option in _fields_by_option(source_kind(self.kind))
 
     def relative_to(self, folder: Path) -> Self:
         """With its paths taken from `folder`, where they exist there."""

@@ -7,7 +7,7 @@ from typing import Any
 from ontoembed.core.settings import setting
 
 
-def _changed(settings: type, name: str, default: Any) -> Any:
+def _with_default(settings: type, name: str, default: Any) -> Any:
     """An inherited setting with another default."""
     inherited = next(field for field in dataclasses.fields(settings) if field.name == name)
     return dataclasses.field(default=default, metadata=inherited.metadata)
@@ -26,8 +26,10 @@ class Selection:
 
 @dataclass(frozen=True)
 class WordSettings:
-    word_vectors: str | None = setting(None, "A word2vec file, binary if named .bin; without one, vectors are trained.")
-    text: tuple[str, ...] = setting((), "More text to train word vectors on, a passage a line; may be repeated.")
+    word_vectors: str | None = setting(None, "A word2vec file; without one, vectors are trained.", path=True)
+    text: tuple[str, ...] = setting(
+        (), "More text to train word vectors on, a passage a line; may be repeated.", path=True
+    )
     word_dim: int = setting(200, "The length of the word vectors that are trained.", minimum=2, maximum=4096)
 
 
@@ -60,7 +62,9 @@ class DissertationSettings(SequenceSettings):
         "The dependency path: the shortest, that with its words' negations, or none.",
         choices=("shortest", "negations", "none"),
     )
-    parser: str = setting("en_core_web_sm", "The spaCy pipeline that tags and parses, by name or as a folder.")
+    parser: str = setting(
+        "en_core_web_sm", "The spaCy pipeline that tags and parses, by name or as a folder.", path=True
+    )
     ancestors: str = setting(
         "none", "Channels of the two concepts' ancestors.", choices=("none", "common", "concatenated", "both")
     )
@@ -79,7 +83,7 @@ class DissertationSettings(SequenceSettings):
     def uses_concepts(self) -> bool:
         return self.ancestors != "none" or self.treatment not in (None, "none")
 
-    def treated(self, letter: str, has_ontology: bool) -> bool:
+    def has_treatment(self, letter: str, has_ontology: bool) -> bool:
         """Whether treatment "a" or "b" applies."""
         if self.treatment is None:
             return letter == "a" and has_ontology and not self.uses_concepts
@@ -108,18 +112,18 @@ class ZhangSettings(DissertationSettings):
 
 @dataclass(frozen=True)
 class BoLstmSettings(DissertationSettings):
-    units: int = _changed(SequenceSettings, "units", 200)
-    ancestors: str = _changed(DissertationSettings, "ancestors", "both")
-    concept_dim: int = _changed(DissertationSettings, "concept_dim", 50)
+    units: int = _with_default(SequenceSettings, "units", 200)
+    ancestors: str = _with_default(DissertationSettings, "ancestors", "both")
+    concept_dim: int = _with_default(DissertationSettings, "concept_dim", 50)
     word_classes: bool = setting(True, "Use the WordNet classes of the words on the path.")
-    wordnet: str = setting("/usr/share/wordnet", "The folder with WordNet's index and data files.")
+    wordnet: str = setting("/usr/share/wordnet", "The folder with WordNet's index and data files.", path=True)
 
 
 @dataclass(frozen=True)
 class ContextSettings(Selection):
-    filtering: bool | None = _changed(Selection, "filtering", False)
-    max_between: int | None = _changed(Selection, "max_between", 3)
-    max_characters: int | None = _changed(Selection, "max_characters", 999)
+    filtering: bool | None = _with_default(Selection, "filtering", False)
+    max_between: int | None = _with_default(Selection, "max_between", 3)
+    max_characters: int | None = _with_default(Selection, "max_characters", 999)
     svm_c: float | None = setting(None, "The SVM's C; by default the best on the held-out documents.", minimum=1e-9)
 
 
@@ -130,23 +134,25 @@ class WordAverageSettings(WordSettings, ContextSettings):
 
 @dataclass(frozen=True)
 class SentenceVectorSettings(WordAverageSettings):
-    word_dim: int = _changed(WordSettings, "word_dim", 700)
+    word_dim: int = _with_default(WordSettings, "word_dim", 700)
 
 
 @dataclass(frozen=True)
 class CnnSettings(ContextSettings, SequenceSettings):
-    epochs: int = _changed(NetworkSettings, "epochs", 10)
-    batch_size: int = _changed(NetworkSettings, "batch_size", 32)
-    related_weight: float = _changed(NetworkSettings, "related_weight", 0.7)
+    epochs: int = _with_default(NetworkSettings, "epochs", 10)
+    batch_size: int = _with_default(NetworkSettings, "batch_size", 32)
+    related_weight: float = _with_default(NetworkSettings, "related_weight", 0.7)
 
 
 @dataclass(frozen=True)
 class RnnSettings(ContextSettings, SequenceSettings):
-    units: int = _changed(SequenceSettings, "units", 200)
-    dropout: float = _changed(SequenceSettings, "dropout", 0.2)
-    related_weight: float = _changed(NetworkSettings, "related_weight", 0.75)
+    units: int = _with_default(SequenceSettings, "units", 200)
+    dropout: float = _with_default(SequenceSettings, "dropout", 0.2)
+    related_weight: float = _with_default(NetworkSettings, "related_weight", 0.75)
 
 
 @dataclass(frozen=True)
 class FrozenBertSettings(ContextSettings):
-    encoder: str = setting("google-bert/bert-base-uncased", "A Hugging Face encoder, by name or as a folder.")
+    encoder: str = setting(
+        "google-bert/bert-base-uncased", "A Hugging Face encoder, by name or as a folder.", path=True
+    )

@@ -7,16 +7,18 @@ import numpy as np
 
 from ddirel.data.document import Mention
 from ddirel.knowledge.combined import Knowledge
-from ddirel.knowledge.protocol import Source
+from ddirel.knowledge.protocol import LabelledSource, Source
 from ddirel.testing.folders import saved_and_moved
 from ontoembed import SettingError
 from ontoembed.core.contracts import require
 
 
 def check_source(specification: str, names: Sequence[str]) -> None:
-    """Raise `AssertionError` where a source breaks the contract.
+    """Raise `AssertionError` where a knowledge source breaks the contract.
 
-    `specification` is what follows `--ontology`, and `names` are the names of at least two of its concepts.
+    Args:
+        specification: What follows `--ontology`.
+        names: The names of at least two of its concepts.
     """
     if isinstance(names, str) or len(names) < 2:
         raise SettingError("Give a list with the names of at least two concepts.")
@@ -37,6 +39,11 @@ def check_source(specification: str, names: Sequence[str]) -> None:
     strange = source.link([_mention(text, "no:such-id") for text in (names[0], "β 😀\n(", " ")])
     require(len(strange) == 3 and strange[0] == concepts[0], "an unknown id hides a known name")
     _vectors(source, [concept for concept in strange if concept])
+    if isinstance(source, LabelledSource):
+        labels = source.labels(concepts)
+        require(len(labels) == len(concepts) and all(labels), "labels gives no name for each concept")
+        require(list(map(source.lookup, names)) == concepts, "lookup and link give other ids for a name")
+        require(list(map(source.lookup, concepts)) == concepts, "lookup does not take an id")
 
     with saved_and_moved(knowledge.save) as folder:
         (loaded,) = Knowledge.load(folder, knowledge.kinds).sources
@@ -52,10 +59,10 @@ def _answers(source: Source, names: Sequence[str]) -> list[tuple[str, Any, list[
     require(len(links) == len(concepts) == len(names), f"link gives {links} for {list(names)}, not an id for each")
     require(source.link(mentions, texts) == links, "link gives other ids when it is given the texts")
 
-    nothing, *found = source.find(["", *texts])
-    require(not nothing and len(found) == len(texts), "find gives no list for each text")
-    for text, name, concept, spans in zip(texts, names, concepts, found, strict=True):
-        seen = [(text[start:end], own) for start, end, own in spans]
+    nothing, *matches = source.find(["", *texts])
+    require(not nothing and len(matches) == len(texts), "find gives no list for each text")
+    for text, name, concept, spans in zip(texts, names, concepts, matches, strict=True):
+        seen = [(text[start:end], linked) for start, end, linked in spans]
         require((name, concept) in seen, f"find gives {seen} for {text!r}, without {(name, concept)}")
 
     ancestors = [list(line) for line in source.ancestors(concepts)]

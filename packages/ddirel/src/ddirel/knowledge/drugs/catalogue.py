@@ -25,6 +25,7 @@ class Concept:
     other_ids: list[str] = field(default_factory=list)
     parents: list["Concept"] = field(default_factory=list)
     merged_into: "Concept | None" = None
+    is_removed: bool = False
 
     @property
     def is_in_drugbank(self) -> bool:
@@ -36,9 +37,9 @@ class Concept:
 
 
 def name_key(name: str) -> str:
-    """The same for names that differ only in case, accents, punctuation or a plural s."""
+    """The same for names that differ only in case, accents or punctuation."""
     letters = unicodedata.normalize("NFKD", name.replace("’", "'")).casefold()
-    return re.sub(r"[\W_]+", "", letters).removesuffix("s")
+    return re.sub(r"(?! s$)[\W_]", "", letters)  # protein S is not proteins
 
 
 def is_systematic(name: str) -> bool:
@@ -55,7 +56,7 @@ class Catalogue:
 
     @property
     def concepts(self) -> list[Concept]:
-        return [concept for concept in self._concepts if not concept.merged_into]
+        return [concept for concept in self._concepts if not concept.merged_into and not concept.is_removed]
 
     def add(self, id: str, label: str, types: Iterable[str], synonyms: Iterable[str] = ()) -> Concept:
         concept = Concept(id, label, set(types))
@@ -104,6 +105,12 @@ class Catalogue:
         owners = {concept.current for concept in self._by_synonym.get(name_key(name), ())}
         return owners.pop() if len(owners) == 1 else None
 
+    def families_labelled(self, name: str) -> list[Concept]:
+        """The concepts with this label in singular or plural, but no substance: tetracycline is not tetracyclines."""
+        singular = name.removesuffix("s")
+        concepts = (self.labelled(singular + "s"), self.labelled(singular))
+        return [concept for concept in concepts if concept and not concept.is_in_drugbank]
+
     def to_ontology(self, sources: list[dict[str, str]]) -> Ontology:
         draft = Draft()
         draft.sources += sources
@@ -120,5 +127,6 @@ class Catalogue:
             for type in sorted(concept.types):
                 draft.types.add(concept.id, type)
             for parent in concept.parents:
-                draft.edges.add(concept.id, "is_a", parent.current.id)
+                if not parent.current.is_removed:
+                    draft.edges.add(concept.id, "is_a", parent.current.id)
         return build(draft)

@@ -41,14 +41,40 @@ def add_curated(catalogue: Catalogue) -> None:
         concept.types = {ENDOGENOUS}
     for concept in _listed(catalogue, terms[ENDOGENOUS]["medicines"]):
         concept.types = {DRUG, ENDOGENOUS}
+    for concept in _listed(catalogue, terms["other"]["chemicals"]):
+        concept.types = {CHEMICAL}
+    for concept in _listed(catalogue, terms["other"]["left_out"]):
+        concept.is_removed = True
+    named = {name for names in brands.values() for name in names} | {concept.label for concept in entries}
+    _drop_trade_names_of_obscure_drugs(catalogue, named)
+
+
+def _drop_trade_names_of_obscure_drugs(catalogue: Catalogue, curated_names: set[str]) -> None:
+    """Of a substance without a class or a brand. In prose, "Dimension" and "Cascade" are not the pesticides."""
+    for concept in catalogue.concepts:
+        is_known = not curated_names.isdisjoint(concept.synonyms) or any(
+            CLASS in parent.types for parent in concept.parents
+        )
+        if concept.is_in_drugbank and concept.types <= {DRUG, CHEMICAL} and not is_known:
+            concept.synonyms = [name for name in concept.synonyms if not _is_unrelated_word(name, concept.label)]
+
+
+def _is_unrelated_word(name: str, label: str) -> bool:
+    return name.isalpha() and name[:3].lower() != label[:3].lower()
 
 
 def _define(catalogue: Catalogue, names: Sequence[str], type: str) -> Concept:
     """One concept with these names. It keeps the id of a vocabulary that has it, DrugBank's if it can."""
-    existing = [concept for name in names if (concept := catalogue.labelled(name))]
+    if type == CLASS:
+        existing = [concept for name in names for concept in catalogue.families_labelled(name)]
+    else:
+        existing = [concept for name in names if (concept := catalogue.labelled(name))]
     concept = max(existing, key=lambda concept: concept.is_in_drugbank, default=None)
     if concept is None:
         concept = catalogue.add("DDIREL:" + re.sub(r"\W+", "-", names[0].lower()), names[0], [])
+    for other in dict.fromkeys(existing):
+        if other is not concept:
+            catalogue.merge(other, concept)
     concept.synonyms.append(concept.label)
     concept.label = names[0][0].upper() + names[0][1:]
     concept.types = {type}

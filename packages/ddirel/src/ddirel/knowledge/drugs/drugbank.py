@@ -2,7 +2,7 @@
 
 import re
 
-from ddirel.knowledge.drugs.catalogue import CHEMICAL, CLASS, DRUG, Catalogue, is_systematic
+from ddirel.knowledge.drugs.catalogue import CHEMICAL, CLASS, DRUG, Catalogue, Concept, is_systematic
 from ddirel.knowledge.drugs.salts import without_salt
 from ontoembed.io.input_file import InputFile
 
@@ -11,7 +11,8 @@ _ALLERGEN_EXTRACTS = range(10316, 11000)
 _LIGANDS = range(6800, 8790)
 """With the accession numbers `EXPT`, the ids of what was merely seen bound to a protein."""
 _CLASS_PREFIXES = {"D": "MESH:", "N": "NDFRT:", "C": ""}
-_NOT_A_CLASS = re.compile(r"^(Increased|Decreased) |(Activity|Interactions|Alteration)$")
+_NOT_A_CLASS = re.compile(r"^(Increased|Decreased) |(Activity|Interactions|Alteration|esthesia)$")
+_MEDICAL_ROLE = re.compile(r" (agent|agonist|antagonist|blocker|drug|inhibitor|modulator)$")
 
 
 def add_drugs(catalogue: Catalogue, file: InputFile) -> None:
@@ -38,8 +39,16 @@ def add_classes(catalogue: Catalogue, file: InputFile) -> None:
         if drug is None or _NOT_A_CLASS.search(name):
             continue
         drug.types = drug.types - {CHEMICAL} | {DRUG}
-        id = _CLASS_PREFIXES.get(class_id[:1], "") + class_id
-        group = catalogue.with_id(id) or catalogue.named(name) or catalogue.add(id, name, [CLASS])
-        if DRUG not in group.types:  # the FDA has classes such as "l-Thyroxine"
-            group.types = group.types - {CHEMICAL} | {CLASS}
+        if group := _find_or_add_class(catalogue, _CLASS_PREFIXES.get(class_id[:1], "") + class_id, name):
             drug.parents.append(group)
+
+
+def _find_or_add_class(catalogue: Catalogue, id: str, name: str) -> Concept | None:
+    same_name = catalogue.named(name)
+    if same_name and same_name.is_in_drugbank:  # the FDA has classes such as "l-Thyroxine"
+        return None
+    if group := catalogue.with_id(id) or same_name or next(iter(catalogue.families_labelled(name)), None):
+        return group
+    if not id.startswith("NDFRT:") and not _MEDICAL_ROLE.search(name):  # MeSH and ChEBI also have "dye" and "solvent"
+        return None
+    return catalogue.add(id, name, [CLASS])

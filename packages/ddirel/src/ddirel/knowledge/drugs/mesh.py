@@ -16,11 +16,12 @@ from ddirel.knowledge.drugs.catalogue import (
     Concept,
     is_systematic,
 )
+from ddirel.knowledge.drugs.salts import without_salt
 from ontoembed import InputError
 from ontoembed.io.input_file import InputFile
 
 _BRANCHES = {
-    CLASS: ("D27.505.",),
+    CLASS: ("D27.505.", "D20.215.894"),
     FOOD: ("J02.200.", "J02.350.", "J02.500.", "D20.215.784"),
     CELL: ("A11.251.210.",),
     PROTEIN: ("D08.244", "D08.622", "D08.811", "D12.776", "D12.644.276", "D12.644.360", "D23.050"),
@@ -50,7 +51,8 @@ def add_descriptors(catalogue: Catalogue, file: InputFile) -> None:
         concept = _same_drug(catalogue, label, synonyms)
         if concept:
             catalogue.add_id(concept, f"MESH:{id}")
-            catalogue.add_synonyms(concept, [label, *synonyms])
+            catalogue.add_synonyms(concept, synonyms)
+            catalogue.claim(concept, [label])
             concept.types |= types - {CLASS}
             if any(place.startswith(_ELEMENTS) for place in places):
                 concept.types = {CHEMICAL}
@@ -92,15 +94,11 @@ def add_supplements(catalogue: Catalogue, file: InputFile) -> None:
 
 
 def _same_drug(catalogue: Catalogue, label: str, synonyms: list[str]) -> Concept | None:
-    """DrugBank's entry for a descriptor. A plural is a family, and not the substance that it is named after."""
-    for concept in (catalogue.named(label), *map(catalogue.labelled, synonyms)):
-        if concept and concept.is_in_drugbank and not _is_plural_of(label, concept.label):
-            return concept
-    return None
-
-
-def _is_plural_of(label: str, singular: str) -> bool:
-    return label.endswith("s") and not singular.endswith("s")
+    """DrugBank's entry for a descriptor."""
+    candidates = [catalogue.named(label), catalogue.named(without_salt(label))]
+    if not label.endswith("s"):  # a family's singular may be a substance: tetracyclines, tetracycline
+        candidates += map(catalogue.labelled, synonyms)
+    return next((concept for concept in candidates if concept and concept.is_in_drugbank), None)
 
 
 def _parent_drug(catalogue: Catalogue, label: str) -> Concept | None:

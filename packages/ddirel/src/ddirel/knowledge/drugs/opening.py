@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import ontoembed
+from ddirel.data.logic import logic_digest
 from ddirel.data.provenance import digest
 from ddirel.knowledge.builtin import DrugSettings
 from ddirel.knowledge.cache import cached_embedding
@@ -16,8 +17,6 @@ from ddirel.knowledge.drugs.source import DrugOntology
 from ontoembed import Embedding, InputError, Ontology
 from ontoembed.io.input_file import InputFile
 
-RULES_VERSION = 1
-"""Raise this when the same files would give another ontology, so that caches are renewed."""
 _HIERARCHY_DIM = 24
 
 
@@ -29,7 +28,7 @@ def open_drugs(argument: str, settings: DrugSettings) -> DrugOntology:
     if missing := [table for table in name_tables if not table.path.is_file()]:
         raise InputError(f"{missing[0]} is not a file. Check the path after names=.")
     hashes = [source.sha256() for source in (*inputs.values(), *name_tables)]
-    key = digest(hashes, list(map(curated.read_table, curated.TABLES)), RULES_VERSION)
+    key = digest(hashes, list(map(curated.read_table, curated.TABLES)), logic_digest(__name__))
     embedding = cached_embedding(key, "the drug ontology", lambda: _embed(_merge(inputs, name_tables)))
     return DrugOntology(embedding, key)
 

@@ -5,10 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 import torch
-from torch import nn
 
 from ddirel.nn.batching import by_length, pad
-from ddirel.nn.encoder import Encoder, save_network
+from ddirel.nn.encoder import Encoder
 from ddirel.nn.hardware import placement
 from ddirel.pairs.protocol import Context, Task
 from ddirel.papers.context.svm import ContextClassifier
@@ -37,7 +36,7 @@ class FrozenBert(ContextClassifier):
         between = [texts[a][mentions[a].end : mentions[b].start].strip() for a, b in np.sort(pairs.mentions).tolist()]
         numbers = {text: number for number, text in enumerate(sorted(set(between)))}
         tokenizer, device = encoder.tokenizer, encoder.words.weight.device
-        inputs = [tokenizer.wrap(np.array(own.ids[: encoder.longest])) for own in tokenizer.encode(list(numbers))]
+        inputs = [tokenizer.wrap(np.array(text.ids[: encoder.longest])) for text in tokenizer.encode(list(numbers))]
         means = np.zeros((len(inputs), encoder.width), np.float32)
         batches = by_length(list(map(len, inputs)), _TOKENS_AT_ONCE)
         for batch in track(batches, "Encoding", len(batches)):
@@ -45,13 +44,13 @@ class FrozenBert(ContextClassifier):
             lengths = torch.tensor([[len(inputs[number])] for number in batch], device=device)
             places = torch.arange(tokens.shape[1], device=device)
             states = encoder(encoder.words(tokens), places < lengths).float()
-            own = ((places >= len(tokenizer.prefix)) & (places < lengths - len(tokenizer.suffix)))[:, :, None]
-            means[batch] = ((states * own).sum(dim=1) / own.sum(dim=1).clamp(min=1)).cpu().numpy()
+            of_text = ((places >= len(tokenizer.prefix)) & (places < lengths - len(tokenizer.suffix)))[:, :, None]
+            means[batch] = ((states * of_text).sum(dim=1) / of_text.sum(dim=1).clamp(min=1)).cpu().numpy()
         return means[[numbers[text] for text in between]]
 
     def save(self, folder: Path) -> None:
         super().save(folder)
-        save_network(nn.ModuleDict({"encoder": self._encoder}), self._encoder, folder)
+        self._encoder.save(folder / "encoder")
 
     @classmethod
     def load(cls, folder: Path, context: Context, settings: Any) -> Self:

@@ -5,7 +5,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -14,9 +14,10 @@ from ddirel.pairs.calibration import held_out_f1
 from ddirel.pairs.candidates import Candidates
 from ddirel.pairs.protocol import Context, Task
 from ddirel.papers.features.pairs import IMPOSSIBLE, Pairs
+from ddirel.papers.features.stored import load_complete
 from ontoembed import InputError, SettingError
 from ontoembed.core.arrays import Floats, Ints
-from ontoembed.io.tensors import Array, load_arrays, save_arrays
+from ontoembed.io.tensors import Array, save_arrays
 
 log = logging.getLogger(__name__)
 Matrix: TypeAlias = Floats | sparse.csr_array
@@ -26,6 +27,9 @@ _CLEARLY_WORSE = 0.01
 
 class ContextClassifier(ABC):
     """See `Classifier` for the methods. A subclass says how the text between two mentions becomes a vector."""
+
+    array_names: ClassVar[tuple[str, ...]] = ()
+    """Those that `prepare` puts into `arrays`."""
 
     def __init__(self, context: Context, settings: Any, arrays: dict[str, Array]) -> None:
         self.context, self.settings = context, settings
@@ -52,15 +56,17 @@ class ContextClassifier(ABC):
             raise InputError("All pairs to learn from have the same label. Add documents with unrelated mentions.")
         model.prepare(task, training)
         features, unseen = model._features(training), model._features(held_out)
-        best: tuple[float, float, dict[str, Array]] = (-1, 0, {})
+        trials: dict[float, tuple[float, dict[str, Array]]] = {}
         for cost in [settings.svm_c] if settings.svm_c else _COSTS:
-            model.arrays |= (fitted := _fit_svm(features, training.targets, len(schema.outcomes), cost))
+            svm = _fit_svm(features, training.targets, len(schema.outcomes), cost)
+            model.arrays |= svm
             f1 = held_out_f1(task.held_out, model._logits(held_out, unseen))
-            if f1 < best[0] - _CLEARLY_WORSE:
+            if any(f1 < earlier_f1 - _CLEARLY_WORSE for earlier_f1, _ in trials.values()):
                 break  # a higher C fits more closely still, and takes longer
-            best = max(best, (f1, cost, fitted), key=lambda trial: trial[:2])
-        log.info(f"SVM with C = {best[1]}")
-        model.arrays |= best[2]
+            trials[cost] = f1, svm
+        best_cost = max(trials, key=lambda cost: (trials[cost][0], cost))
+        log.info(f"SVM with C = {best_cost}")
+        model.arrays |= trials[best_cost][1]
         return model
 
     def predict(self, documents: Sequence[Candidates]) -> list[Floats]:
@@ -71,8 +77,8 @@ class ContextClassifier(ABC):
         """The representation, and the types and order of the mentions, which the text between them cannot tell."""
         types = np.eye(len(pairs.schema.entity_types), dtype=np.float32)[pairs.types]
         roles = np.hstack([types[:, 0], types[:, 1], pairs.places[:, :1] > pairs.places[:, 1:]])
-        own = self.represent(pairs)
-        return sparse.hstack([own, roles], "csr") if sparse.issparse(own) else np.hstack([own, roles])
+        vectors = self.represent(pairs)
+        return sparse.hstack([vectors, roles], "csr") if sparse.issparse(vectors) else np.hstack([vectors, roles])
 
     def _logits(self, pairs: Pairs, features: Matrix) -> list[Floats]:
         return pairs.by_document(features @ self.arrays["weights"] + self.arrays["biases"])
@@ -82,7 +88,9 @@ class ContextClassifier(ABC):
 
     @classmethod
     def load(cls, folder: Path, context: Context, settings: Any) -> Self:
-        return cls(context, settings, load_arrays(folder / "svm.safetensors"))
+        return cls(
+            context, settings, load_complete(folder / "svm.safetensors", ["weights", "biases", *cls.array_names])
+        )
 
 
 def _fit_svm(features: Matrix, targets: Ints, outcomes: int, cost: float) -> dict[str, Array]:

@@ -56,10 +56,10 @@ class Convolutions(Reader):
         places = self.tensor(np.arange(len(owners)) + gap * owners)
         size = ((len(owners) + gap * len(lengths)) // _TOKEN_STEP + 1) * _TOKEN_STEP
         row = words.new_zeros(size, words.shape[1]).index_copy(0, places, words).T[None]
-        found = torch.cat([kernel(row)[0].T.index_select(0, places) for kernel in self.kernels], dim=1)
+        responses = torch.cat([kernel(row)[0].T.index_select(0, places) for kernel in self.kernels], dim=1)
         # The maximum starts from zero, which is the ReLU.
-        pooled = found.new_zeros(len(lengths), self.width)
-        return pooled.scatter_reduce(0, self.tensor(owners)[:, None].expand_as(found), found, "amax")
+        pooled = responses.new_zeros(len(lengths), self.width)
+        return pooled.scatter_reduce(0, self.tensor(owners)[:, None].expand_as(responses), responses, "amax")
 
 
 class LastCell(Reader):

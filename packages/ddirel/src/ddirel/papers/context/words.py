@@ -10,12 +10,15 @@ from ddirel.pairs.protocol import Task
 from ddirel.papers.context.svm import ContextClassifier
 from ddirel.papers.features.pairs import Pairs
 from ddirel.papers.features.sequences import Sequences
+from ddirel.papers.features.stored import WORD_VECTORS
 from ddirel.papers.features.vocabulary import keys, rows_in
 from ddirel.papers.features.word_vectors import word_vectors
 from ontoembed.core.arrays import Floats, Ints
 
 
 class BagOfWords(ContextClassifier):
+    array_names = ("words",)
+
     def prepare(self, task: Task, training: Pairs) -> None:
         self.arrays["words"] = np.unique(training.tokens.keys[training.segments["middle"].take()[0]])
 
@@ -26,6 +29,7 @@ class BagOfWords(ContextClassifier):
 class WordAverage(ContextClassifier):
     """Words without a vector are left out of the mean."""
 
+    array_names = WORD_VECTORS
     bigrams: ClassVar[bool] = False
 
     def prepare(self, task: Task, training: Pairs) -> None:

@@ -24,7 +24,9 @@ class Concepts:
     @classmethod
     def of(cls, source: Source, lists: Sequence[Sequence[str]]) -> "Concepts":
         numbers: dict[str, int] = {}
-        sequences = Sequences.of([[numbers.setdefault(concept, len(numbers)) for concept in own] for own in lists])
+        sequences = Sequences.of(
+            [[numbers.setdefault(concept, len(numbers)) for concept in concepts] for concepts in lists]
+        )
         return cls(source, list(numbers), sequences)
 
     @cached_property
@@ -56,15 +58,15 @@ def ancestors(source: Source, pairs: Pairs) -> dict[str, Concepts]:
     """
     links = _links(source, pairs)
     distinct = sorted(set(links) - {""})
-    lines = {own: [own, *above] for own, above in zip(distinct, source.ancestors(distinct), strict=True)}
+    lines = {concept: [concept, *above] for concept, above in zip(distinct, source.ancestors(distinct), strict=True)}
     lines[""] = []
-    ranks = {own: {concept: rank for rank, concept in enumerate(line)} for own, line in lines.items()}
+    ranks = {concept: {above: rank for rank, above in enumerate(line)} for concept, line in lines.items()}
     linked = [(links[a], links[b]) for a, b in pairs.mentions.tolist()]
     common = {
         (a, b): sorted(ranks[a].keys() & ranks[b].keys(), key=lambda c: (-ranks[a][c] - ranks[b][c], c))
         for a, b in set(linked)
     }
-    nearest = {own: line[:_MOST_ANCESTORS][::-1] for own, line in lines.items()}
+    nearest = {concept: line[:_MOST_ANCESTORS][::-1] for concept, line in lines.items()}
     return {
         "common": Concepts.of(source, [common[pair][-_MOST_ANCESTORS:] for pair in linked]),
         "concatenated": Concepts.of(source, [nearest[a] + nearest[b] for a, b in linked]),
@@ -74,12 +76,12 @@ def ancestors(source: Source, pairs: Pairs) -> dict[str, Concepts]:
 def in_sentence(source: Source, pairs: Pairs) -> tuple[Concepts, Sequences]:
     """The mentions and the other names of concepts in each pair's sentence, and the tokens at which they start."""
     tokens, around = pairs.tokens, pairs.segments["sentence"]
-    found: dict[int, str] = {}
+    concept_at: dict[int, str] = {}
     for number, names in enumerate(source.find([document.text for document in tokens.documents])):
         starts = tokens.at(number, [start for start, _, _ in names]).tolist()
-        found.update(zip(starts, (concept for _, _, concept in names), strict=True))
-    found.update(zip(tokens.of_mention.tolist(), _links(source, pairs), strict=True))
-    places: Ints = np.array(sorted(found), np.int64)
-    ids, numbers = np.unique([found[place] for place in places.tolist()], return_inverse=True)
+        concept_at.update(zip(starts, (concept for _, _, concept in names), strict=True))
+    concept_at.update(zip(tokens.of_mention.tolist(), _links(source, pairs), strict=True))
+    places: Ints = np.array(sorted(concept_at), np.int64)
+    ids, numbers = np.unique([concept_at[place] for place in places.tolist()], return_inverse=True)
     spans = np.searchsorted(places, around.starts), np.searchsorted(places, around.stops)
     return Concepts(source, ids.tolist(), Sequences(numbers, *spans)), Sequences(places, *spans)

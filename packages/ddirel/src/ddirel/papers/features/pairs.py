@@ -25,11 +25,11 @@ class Pairs:
 
     def __init__(self, documents: Sequence[Candidates], schema: Schema, settings: Selection) -> None:
         self.documents, self.schema = documents, schema
-        self.tokens = Tokens([own.document for own in documents])
-        firsts = np.cumsum([0, *(len(own.mentions) for own in documents)])
-        shifted = [own.pairs + first for own, first in zip(documents, firsts, strict=False)]
+        self.tokens = Tokens([candidates.document for candidates in documents])
+        firsts = np.cumsum([0, *(len(candidates.mentions) for candidates in documents)])
+        shifted = [candidates.pairs + first for candidates, first in zip(documents, firsts, strict=False)]
         every = np.concatenate([np.zeros((0, 2), np.int64), *shifted])
-        self._kept = np.concatenate([np.zeros(0, bool), *(near(own, settings) for own in documents)])
+        self._kept = np.concatenate([np.zeros(0, bool), *(near(candidates, settings) for candidates in documents)])
         # In a list such as "aspirin, 80 mg, daily" the members are related, but then the labels have a direction.
         if settings.filtering or (settings.filtering is None and set(schema.labels) == set(schema.symmetric)):
             self._kept &= ~plain_negatives(self.tokens, every)
@@ -66,7 +66,7 @@ class Pairs:
 
     @cached_property
     def _all_targets(self) -> Ints:
-        return np.concatenate([own.targets[own.groups] for own in self.documents])
+        return np.concatenate([candidates.targets[candidates.groups] for candidates in self.documents])
 
     @cached_property
     def targets(self) -> Ints:
@@ -79,7 +79,7 @@ class Pairs:
         table = np.full((len(self._kept), len(self.schema.outcomes)), IMPOSSIBLE, np.float32)
         table[:, 0] = 0
         table[self._kept] = logits
-        return np.split(table, np.cumsum([len(own.pairs) for own in self.documents]))[:-1]
+        return np.split(table, np.cumsum([len(candidates.pairs) for candidates in self.documents]))[:-1]
 
     @cached_property
     def segments(self) -> dict[str, Sequences]:

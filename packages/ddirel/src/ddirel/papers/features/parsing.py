@@ -17,7 +17,7 @@ from ddirel.data.provenance import digest, files_digest
 from ddirel.papers.features.pairs import Pairs
 from ontoembed import ResourceError
 from ontoembed.core.progress import track
-from ontoembed.io.downloads import cache_folder
+from ontoembed.io.cache import cache_path
 
 # General parsers misread names of drugs, so each mention is shown to them as this noun.
 _STAND_IN = "substance"
@@ -41,10 +41,12 @@ class Parser:
         """`name` is a pipeline's folder or its package. spaCy itself is loaded only for a sentence that is new."""
         package = find_spec(name) if name.isidentifier() else None
         places = [Path(name), *map(Path, (package and package.submodule_search_locations) or ())]
-        found = [path for place in places for pattern in ("config.cfg", "*/config.cfg") for path in place.glob(pattern)]
-        if not found:
+        configs = [
+            path for place in places for pattern in ("config.cfg", "*/config.cfg") for path in place.glob(pattern)
+        ]
+        if not configs:
             raise ResourceError(f"The spaCy pipeline {name} is not on this machine. {_WAY_OUT}")
-        self.folder = found[0].parent
+        self.folder = configs[0].parent
         self._fingerprint = files_digest([self.folder])
 
     def save(self, folder: Path) -> None:
@@ -58,29 +60,36 @@ class Parser:
         needed = sorted({number for first, last in reaches for number in range(first, last + 1)})
         spans = [slice(*tokens.bounds[number : number + 2].tolist()) for number in needed]
         parse = Parse([""] * len(words), list(range(len(words))))
-        for span, (tags, heads) in zip(spans, self._cached([words[span] for span in spans]), strict=True):
+        for span, (tags, heads) in zip(spans, self._parse_once([words[span] for span in spans]), strict=True):
             parse.tags[span], parse.heads[span] = tags, np.add(heads, span.start).tolist()
         return parse
 
-    def _cached(self, sentences: Sequence[list[str]]) -> list[Any]:
-        hashes = [digest(self._fingerprint, words) for words in sentences]
-        known: dict[str, str] = {}
+    def _parse_once(self, sentences: Sequence[list[str]]) -> list[Any]:
+        sentence_keys = [digest(words) for words in sentences]
+        words_by_key = dict(zip(sentence_keys, sentences, strict=True))
+        parses: dict[str, str] = {}
         # A cache that cannot be read or written costs only time.
-        with suppress(OSError, sqlite3.Error), closing(_cache()) as cache:
-            for own in hashes:
-                known.update(cache.execute("SELECT hash, parse FROM parses WHERE hash = ?", (own,)))
-        if new := {own: words for own, words in zip(hashes, sentences, strict=True) if own not in known}:
-            known.update(zip(new, track(self._parsed(list(new.values())), "Parsing", len(new)), strict=True))
-            with suppress(OSError, sqlite3.Error), closing(_cache()) as cache, cache:
-                cache.executemany("INSERT OR IGNORE INTO parses VALUES (?, ?)", ((own, known[own]) for own in new))
-        return [json.loads(known[own]) for own in hashes]
+        with suppress(OSError, sqlite3.Error), closing(self._open_cache()) as cache:
+            for key in words_by_key:
+                parses.update(cache.execute("SELECT hash, parse FROM parses WHERE hash = ?", (key,)))
+        if new := [key for key in words_by_key if key not in parses]:
+            parsed = self._run_pipeline([words_by_key[key] for key in new])
+            parses.update(zip(new, track(parsed, "Parsing", len(new)), strict=True))
+            with suppress(OSError, sqlite3.Error), closing(self._open_cache()) as cache, cache:
+                cache.executemany("INSERT OR IGNORE INTO parses VALUES (?, ?)", ((key, parses[key]) for key in new))
+        return [json.loads(parses[key]) for key in sentence_keys]
 
-    def _parsed(self, sentences: Sequence[list[str]]) -> Iterator[str]:
+    def _open_cache(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(cache_path("parses", f"{self._fingerprint}.sqlite"))
+        connection.execute("CREATE TABLE IF NOT EXISTS parses (hash TEXT PRIMARY KEY, parse TEXT)")
+        return connection
+
+    def _run_pipeline(self, sentences: Sequence[list[str]]) -> Iterator[str]:
         pipeline = self._pipeline
         from spacy.tokens import Doc
 
-        whole = (Doc(pipeline.vocab, own, sent_starts=[n == 0 for n in range(len(own))]) for own in sentences)
-        for parsed in pipeline.pipe(whole, batch_size=64):
+        unsplit = (Doc(pipeline.vocab, words, sent_starts=[True] + [False] * (len(words) - 1)) for words in sentences)
+        for parsed in pipeline.pipe(unsplit, batch_size=64):
             if not parsed.has_annotation("DEP"):
                 raise ResourceError(f"The spaCy pipeline {self.folder} has no parser. Give one that has as --parser.")
             yield json.dumps([[token.tag_ for token in parsed], [token.head.i for token in parsed]])
@@ -94,10 +103,3 @@ class Parser:
         except (ImportError, OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise ResourceError(f"The spaCy pipeline {self.folder} cannot be loaded: {cause}. {_WAY_OUT}") from error
-
-
-def _cache() -> sqlite3.Connection:
-    cache_folder().mkdir(parents=True, exist_ok=True)
-    connection = sqlite3.connect(cache_folder() / "parses.sqlite")
-    connection.execute("CREATE TABLE IF NOT EXISTS parses (hash TEXT PRIMARY KEY, parse TEXT)")
-    return connection

@@ -19,16 +19,22 @@ def dependency_paths(places: Ints, heads: Sequence[int], words: Sequence[str] = 
         if word in _NEGATIONS:
             negations.setdefault(heads[token], []).append(token)
     climbs = {token: _climb(token, heads) for token in set(places.ravel().tolist())}
-    found: dict[str, list[list[int]]] = {"path": [], "first": [], "second": []}
+    paths: dict[str, list[list[int]]] = {"path": [], "first": [], "second": []}
     for a, b in places.tolist():
         shared = len(set(climbs[a]).intersection(climbs[b]))
-        first, second = (climbs[x][: len(climbs[x]) - shared + 1] for x in (a, b))
-        whole = first + second[::-1][bool(shared) :]
-        for paths, path in zip(found.values(), (whole, first, second), strict=True):
-            paths.append(
-                [t for token in path for t in (*(n for n in negations.get(token, ()) if n not in path), token)]
-            )
-    return {name: Sequences.of(paths) for name, paths in found.items()}
+        first, second = (climbs[token][: len(climbs[token]) - shared + 1] for token in (a, b))
+        descent = second[-2::-1] if shared else second[::-1]  # the common head only once
+        for name, path in (("path", first + descent), ("first", first), ("second", second)):
+            paths[name].append(_with_negations(path, negations))
+    return {name: Sequences.of(lists) for name, lists in paths.items()}
+
+
+def _with_negations(path: list[int], negations: dict[int, list[int]]) -> list[int]:
+    tokens = []
+    for token in path:
+        tokens += [negation for negation in negations.get(token, ()) if negation not in path]
+        tokens.append(token)
+    return tokens
 
 
 def _climb(token: int, heads: Sequence[int]) -> list[int]:

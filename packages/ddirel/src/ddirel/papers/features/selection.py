@@ -43,8 +43,8 @@ def plain_negatives(tokens: Tokens, pairs: Ints) -> Flags:
     """Negative-instance filtering: whether two mentions have one name, are in one list, or one explains the other."""
     names = keys(mention.name for mention in tokens.mentions)[pairs]
     lists = _lists(tokens)[tokens.of_mention[pairs]]
-    found: Flags = (names[:, 0] == names[:, 1]) | (lists[:, 0] == lists[:, 1])
-    return found
+    ruled_out: Flags = (names[:, 0] == names[:, 1]) | (lists[:, 0] == lists[:, 1])
+    return ruled_out
 
 
 def _lists(tokens: Tokens) -> Ints:

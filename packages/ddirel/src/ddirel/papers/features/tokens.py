@@ -26,15 +26,15 @@ class Tokens:
         sentences: set[int] = set()
         of_mention: list[int] = []
         for number, document in enumerate(documents):
-            found = list(_tokens(document))
-            offsets = np.array([offset for offset, _, _ in found], np.int64)
+            tokens = list(_tokens(document))
+            offsets = np.array([offset for offset, _, _ in tokens], np.int64)
             self._firsts.append(len(self.words))
             self._offsets.append(offsets)
             starts = np.searchsorted(offsets, [0, *(sentence.start for sentence in document.sentences)])
             sentences.update((starts + len(self.words)).tolist())
             of_mention += self.at(number, [mention.start for mention in document.mentions or ()]).tolist()
-            self.words += [word for _, word, _ in found]
-            self.types += [type for _, _, type in found]
+            self.words += [word for _, word, _ in tokens]
+            self.types += [type for _, _, type in tokens]
         self.of_mention = np.array(of_mention, np.int64)
         self.bounds = np.array(sorted({*sentences, len(self.words)}), np.int64)
         """Where each sentence starts, and where the last one ends."""

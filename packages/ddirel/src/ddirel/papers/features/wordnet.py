@@ -29,9 +29,9 @@ def read_wordnet(folder: Path) -> Array:
             )
             of_sense = {fields[0]: int(fields[1]) for fields in (line.split(None, 2) for line in data)}
             # An entry's third field counts its senses, which end the line, commonest first.
-            own = {fields[0]: of_sense[fields[-int(fields[2])]] for fields in map(str.split, index)}
-            forms = {form: own[base] for form, base, *_ in map(str.split, irregular) if base in own}
-            classes |= {f"{letter} {word}": number for word, number in (own | forms).items() if "_" not in word}
+            of_word = {fields[0]: of_sense[fields[-int(fields[2])]] for fields in map(str.split, index)}
+            forms = {form: of_word[base] for form, base, *_ in map(str.split, irregular) if base in of_word}
+            classes |= {f"{letter} {word}": number for word, number in (of_word | forms).items() if "_" not in word}
     except (OSError, ValueError, LookupError) as error:
         raise ResourceError(
             f"WordNet cannot be read from {folder} ({error}). Install Debian's wordnet-base, give the dict folder of "
@@ -49,9 +49,9 @@ def _entries(path: Path) -> list[str]:
 def word_classes(wordnet: Array, words: Sequence[str], tags: Sequence[str]) -> Ints:
     """The class of each word, in lower case, with its tag; -1 if it has none."""
     tagged = list(zip(words, (tag[:1] for tag in tags), strict=True))
-    classes, found = np.append(-1, wordnet[1]), {}
+    classes, word_class = np.append(-1, wordnet[1]), {}
     for word, part in set(tagged):
         bases = [word, *(word.removesuffix(old) + new for old, new in _ENDINGS.get(part, ()) if word.endswith(old))]
         rows = rows_in(wordnet[0], keys(f"{part} {base}" for base in bases))
-        found[word, part] = classes[rows[np.argmax(rows > 0)]]
-    return np.array([found[own] for own in tagged], np.int64)
+        word_class[word, part] = classes[rows[np.argmax(rows > 0)]]
+    return np.array([word_class[tagged_word] for tagged_word in tagged], np.int64)

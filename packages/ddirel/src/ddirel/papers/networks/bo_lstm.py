@@ -10,6 +10,7 @@ from ddirel.nn.dropout import Dropout
 from ddirel.pairs.protocol import Context
 from ddirel.papers.features.inputs import Inputs
 from ddirel.papers.features.parsing import Parser
+from ddirel.papers.features.stored import WORD_VECTORS
 from ddirel.papers.features.wordnet import read_wordnet
 from ddirel.papers.networks.dissertation import DissertationClassifier
 from ddirel.papers.networks.embeddings import Arguments, Learnt, Words, ancestor_vectors
@@ -28,10 +29,13 @@ class Network(nn.Module):
         self.dropout = Dropout(settings.dropout)
         self.words = Words(inputs)
         self.classes = Learnt(inputs.vocabulary("classes"), _CLASS_WIDTH) if settings.word_classes else None
-        self.ancestors = nn.ModuleList(vectors := ancestor_vectors(inputs, settings))
-        widths = [self.words.width] * 2 + [_CLASS_WIDTH] * 2 * settings.word_classes + [own.width for own in vectors]
+        ancestor_tables = ancestor_vectors(inputs, settings)
+        self.ancestors = nn.ModuleList(ancestor_tables)
+        widths = [self.words.width] * 2  # one for each half of the path
+        widths += [_CLASS_WIDTH] * 2 if settings.word_classes else []
+        widths += [table.width for table in ancestor_tables]
         self.readers = nn.ModuleList(Recurrent(width, settings.units, False, "max") for width in widths)
-        treated = settings.treated("a", bool(inputs.knowledge.sources))
+        treated = settings.has_treatment("a", bool(inputs.knowledge.sources))
         self.arguments = Arguments(inputs, settings.units, self.dropout) if treated else None
         joined = settings.units * (len(widths) + 2 * treated)
         self.output = nn.Sequential(nn.Linear(joined, _HIDDEN), nn.Sigmoid(), nn.Linear(_HIDDEN, classes))
@@ -41,8 +45,10 @@ class Network(nn.Module):
         tokens = np.concatenate(halves)
         embedded = [self.words(inputs, tokens, np.tile(rows, 2).repeat(np.concatenate(lengths)))]
         embedded += [self.classes(inputs.classes[tokens])] if self.classes else []
-        channels = [pair for own in embedded for pair in zip(own.split(list(map(len, halves))), lengths, strict=True)]
-        channels += [vectors(inputs, rows) for vectors in self.ancestors]
+        channels: list[tuple[Tensor, Ints]] = []
+        for vectors in embedded:
+            channels += zip(vectors.split(list(map(len, halves))), lengths, strict=True)
+        channels += [table(inputs, rows) for table in self.ancestors]
         pooled = [read(self.dropout(x), sizes) for read, (x, sizes) in zip(self.readers, channels, strict=True)]
         pooled += [self.arguments(inputs, rows).flatten(1)] if self.arguments else []
         logits: Tensor = self.output(torch.cat(pooled, dim=1))
@@ -53,12 +59,16 @@ class BoLstm(DissertationClassifier):
     architecture = Network
 
     @staticmethod
+    def array_names(settings: BoLstmSettings) -> tuple[str, ...]:
+        return (*WORD_VECTORS, "wordnet") if settings.word_classes else WORD_VECTORS
+
+    @staticmethod
     def parses(settings: BoLstmSettings) -> bool:
         return True
 
     @classmethod
-    def resources(cls, context: Context, settings: BoLstmSettings) -> tuple[dict[str, Array], Parser | None]:
+    def find_resources(cls, context: Context, settings: BoLstmSettings) -> tuple[dict[str, Array], Parser | None]:
         if settings.path == "none":
             raise SettingError("bo-lstm reads no words but those of the path. Use --path shortest, or --model zhang.")
-        _, parser = super().resources(context, settings)
+        _, parser = super().find_resources(context, settings)
         return {"wordnet": read_wordnet(Path(settings.wordnet))} if settings.word_classes else {}, parser

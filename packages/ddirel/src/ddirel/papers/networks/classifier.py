@@ -11,17 +11,19 @@ from torch import Tensor, nn
 
 from ddirel.nn.hardware import placement
 from ddirel.nn.loop import optimise
+from ddirel.nn.weights import load_tensors, save_tensors
 from ddirel.pairs.calibration import held_out_f1
 from ddirel.pairs.candidates import Candidates
 from ddirel.pairs.protocol import Context, Task
 from ddirel.papers.features.inputs import Inputs
 from ddirel.papers.features.pairs import Pairs
 from ddirel.papers.features.parsing import Parser
+from ddirel.papers.features.stored import WORD_VECTORS, load_complete
 from ddirel.papers.features.word_vectors import word_vectors
 from ddirel.papers.settings import NetworkSettings, WordSettings
 from ontoembed import SettingError
 from ontoembed.core.arrays import Floats, Ints
-from ontoembed.io.tensors import Array, load_arrays, save_arrays
+from ontoembed.io.tensors import Array, save_arrays
 
 _PAIRS_AT_ONCE = 256
 _FEWEST_STEPS, _SMALLEST_BATCH = 32, 4  # in an epoch: a small corpus gets smaller batches
@@ -39,7 +41,7 @@ class NetworkClassifier:
         self.context, self.settings, self.arrays, self.parser = context, settings, arrays, parser
 
     @classmethod
-    def resources(cls, context: Context, settings: Any) -> tuple[dict[str, Array], Parser | None]:
+    def find_resources(cls, context: Context, settings: Any) -> tuple[dict[str, Array], Parser | None]:
         """Check the settings, and find what they need outside the corpus, before the long work starts."""
         return {}, None
 
@@ -55,13 +57,14 @@ class NetworkClassifier:
 
     @classmethod
     def fit_to(cls, pairs: Pairs, task: Task, settings: Any, start: Self | None = None) -> Self:
-        """`fit`, for one who has the task's pairs already."""
+        """`fit`, given the task's training pairs."""
         context = task.context
         if start:
             before, now = dataclasses.asdict(start.settings), dataclasses.asdict(settings)
             if changed := [name for name in now if now[name] != before[name] and name not in _FREE_TO_CHANGE]:
                 raise SettingError(f"Going on from a model keeps its {changed[0]}. Leave that out, or train anew.")
-        model = cls(context, settings, *((start.arrays, start.parser) if start else cls.resources(context, settings)))
+        arrays, parser = (start.arrays, start.parser) if start else cls.find_resources(context, settings)
+        model = cls(context, settings, arrays, parser)
         training = model.inputs(pairs)
         held_out = model.inputs(Pairs(task.held_out, context.schema, settings))
         if isinstance(settings, WordSettings) and not start:
@@ -99,20 +102,26 @@ class NetworkClassifier:
 
     def save(self, folder: Path) -> None:
         save_arrays(folder / "features.safetensors", self.arrays)
-        weights = {name: value.float().cpu().numpy() for name, value in self.network.state_dict().items()}
-        save_arrays(folder / "network.safetensors", weights)
+        weights = {name: value.float() for name, value in self.network.state_dict().items()}
+        save_tensors(folder / "network.safetensors", weights)
         if self.parser:
             self.parser.save(folder / "parser")
 
     @classmethod
     def load(cls, folder: Path, context: Context, settings: Any) -> Self:
         parser = Parser(str(folder / "parser")) if cls.parses(settings) else None
-        model = cls(context, settings, load_arrays(folder / "features.safetensors"), parser)
+        model = cls(
+            context, settings, load_complete(folder / "features.safetensors", cls.array_names(settings)), parser
+        )
         model.network = model.build(model.inputs(Pairs([], context.schema, settings)))
-        weights = load_arrays(folder / "network.safetensors")
-        model.network.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
+        load_tensors(model.network, folder / "network.safetensors")  # which also tells if a vocabulary is missing
         model.network.to(*placement(context.device, context.precision)).eval()
         return model
+
+    @staticmethod
+    def array_names(settings: Any) -> tuple[str, ...]:
+        """Those of `arrays` that are not vocabularies."""
+        return WORD_VECTORS
 
     @staticmethod
     def parses(settings: Any) -> bool:

@@ -22,12 +22,12 @@ from ontoembed.io.tensors import Array
 
 class DissertationClassifier(NetworkClassifier):
     @classmethod
-    def resources(cls, context: Context, settings: Any) -> tuple[dict[str, Array], Parser | None]:
+    def find_resources(cls, context: Context, settings: Any) -> tuple[dict[str, Array], Parser | None]:
         if settings.uses_concepts and not context.knowledge.sources:
             raise SettingError(
                 "Ancestors, concepts and treatments need an ontology. Give --ontology, or set them to none."
             )
-        if settings.treated("b", True) and settings.ancestors == "none":
+        if settings.has_treatment("b", True) and settings.ancestors == "none":
             raise SettingError("Treatment B is for the ancestors' vectors. Add --ancestors common.")
         labels = context.schema.labels
         if settings.three_stage and (settings.three_stage not in labels or len(labels) < 2):

@@ -77,7 +77,8 @@ def ancestor_vectors(inputs: Inputs, settings: DissertationSettings) -> list[Con
     """One for each channel of ancestors. Under treatment B the vectors are the ontology's."""
     names = [name for name in ("common", "concatenated") if settings.ancestors in (name, "both")]
     return [
-        ConceptVectors(inputs, name, None if settings.treated("b", True) else settings.concept_dim) for name in names
+        ConceptVectors(inputs, name, None if settings.has_treatment("b", True) else settings.concept_dim)
+        for name in names
     ]
 
 
@@ -95,7 +96,9 @@ class Arguments(Layer):
 
     def forward(self, inputs: Inputs, rows: Ints) -> Tensor:
         """(pairs, 2, width)"""
-        vectors = self.tensor(np.hstack([own.vectors[own.sequences.take(rows)[0]] for own in inputs.arguments]))
+        vectors = self.tensor(
+            np.hstack([concepts.vectors[concepts.sequences.take(rows)[0]] for concepts in inputs.arguments])
+        )
         projected = self.project(self.dropout(vectors)).view(len(rows), 2, -1)
         both: Tensor = projected + self.types(self.tensor(inputs.pairs.types[rows]))
         return both

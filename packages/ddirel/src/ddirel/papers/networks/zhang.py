@@ -51,7 +51,7 @@ class Channel(nn.Module):
         self._widths = list(widths) if settings.merge == "after" else [sum(widths)]
         self.dropout = Dropout(settings.input_dropout)
         self.readers = nn.ModuleList(Recurrent(width, settings.units) for width in self._widths)
-        self.join = _fitted(2 * settings.units * len(self._widths), 2 * settings.units)
+        self.join = _projection(2 * settings.units * len(self._widths), 2 * settings.units)
 
     def forward(self, tokens: Tensor, lengths: Ints) -> Tensor:
         groups = self.dropout(tokens).split(self._widths, dim=1)
@@ -67,22 +67,23 @@ class Network(Layer):
         self.settings, width = settings, 2 * settings.units
         self.words, self.features = Words(inputs), Features(inputs, settings)
         self.arguments = None
-        if settings.treated("a", bool(inputs.knowledge.sources)):
+        if settings.has_treatment("a", bool(inputs.knowledge.sources)):
             self.arguments = Arguments(inputs, self.words.width, Dropout(settings.input_dropout))
         path = ["path"] * (settings.path != "none")
         self._names = ["sentence", *path] if settings.flat else ["left", "middle", *path, "right"]
         widths = [self.words.width] * settings.words + self.features.widths
         self.channels = nn.ModuleList(Channel(widths, settings) for _ in self._names)
-        self.ancestors = nn.ModuleList(vectors := ancestor_vectors(inputs, settings))
-        self.ancestor_channels = nn.ModuleList(Channel([own.width], settings) for own in vectors)
+        tables = ancestor_vectors(inputs, settings)
+        self.ancestors = nn.ModuleList(tables)
+        self.ancestor_channels = nn.ModuleList(Channel([table.width], settings) for table in tables)
         self.concepts = None
         if settings.sentence_concepts != "none":
             learnt = settings.sentence_concepts == "learnt"
             self.concepts = ConceptVectors(inputs, "concepts", settings.concept_dim if learnt else None)
             self.concept_channel = Channel([self.concepts.width, *self.features.widths], settings)
-        self.fit_mentions = _fitted(self.words.width, width)
+        self.fit_mentions = _projection(self.words.width, width)
         self.top = None if settings.flat else Recurrent(width, settings.units)
-        steps = len(self._names) + 2 + len(vectors) + bool(self.concepts)
+        steps = len(self._names) + 2 + len(tables) + bool(self.concepts)
         self.output = nn.Sequential(Dropout(settings.dropout), nn.Linear(width * (1 if self.top else steps), classes))
 
     def forward(self, inputs: Inputs, rows: Ints) -> Tensor:
@@ -96,16 +97,18 @@ class Network(Layer):
         mentions = self.arguments(inputs, rows) if self.arguments else names.view(len(rows), 2, -1)
         joined = torch.cat([words] * self.settings.words + self.features(inputs, tokens, owners), dim=1)
         if self.settings.attention and self.settings.words:
-            own = mentions.index_select(0, self.tensor(sequence % len(rows)))
-            joined = joined * entity_attention(words, own, self.tensor(sequence), self.tensor(sizes))
-        parts = torch.split(joined, [len(own) for own in values])
-        steps = [read(*own) for read, *own in zip(self.channels, parts, lengths, strict=True)]
+            token_mentions = mentions.index_select(0, self.tensor(sequence % len(rows)))
+            joined = joined * entity_attention(words, token_mentions, self.tensor(sequence), self.tensor(sizes))
+        parts = torch.split(joined, [len(channel_tokens) for channel_tokens in values])
+        steps = [read(part, counts) for read, part, counts in zip(self.channels, parts, lengths, strict=True)]
 
         # The order is that of the sentence: left, first mention, middle, path, second mention, right.
         first, second = self.fit_mentions(mentions).unbind(1)
         steps.insert(1, first)
         steps.insert(-1, second)
-        steps += [read(*own(inputs, rows)) for read, own in zip(self.ancestor_channels, self.ancestors, strict=True)]
+        steps += [
+            read(*table(inputs, rows)) for read, table in zip(self.ancestor_channels, self.ancestors, strict=True)
+        ]
         if self.concepts:
             vectors, counts = self.concepts(inputs, rows)
             around = self.features(inputs, inputs.channel("concepts").take(rows)[0], rows.repeat(counts))
@@ -126,7 +129,7 @@ def entity_attention(words: Tensor, mentions: Tensor, sequence: Tensor, sizes: T
     return (odds / means.index_select(0, sequence)).mean(dim=1, keepdim=True).to(words.dtype)
 
 
-def _fitted(given: int, wanted: int) -> nn.Module:
+def _projection(given: int, wanted: int) -> nn.Module:
     return nn.Identity() if given == wanted else nn.Linear(given, wanted)
 
 

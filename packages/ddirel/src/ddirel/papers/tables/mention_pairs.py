@@ -18,18 +18,20 @@ def per_mention_pair(documents: Sequence[Document]) -> list[Document]:
     schema = infer_schema(documents, max_distance=rule.max_characters)
     if schema.scope != "document":
         raise InputError("The corpus relates mentions already, not concepts. Use it as it is.")
-    return [replace(own, relations=tuple(_relations(find_candidates(own, schema), rule))) for own in documents]
+    return [
+        replace(document, relations=tuple(_relations(find_candidates(document, schema), rule)))
+        for document in documents
+    ]
 
 
 def _relations(candidates: Candidates, rule: ContextSettings) -> Iterator[Relation]:
     kept = near(candidates, rule)
     # A mention of several concepts is in several pairs.
-    found = {
-        (label, *(pair[::-1] if backwards else pair))
-        for pair, target in zip(
-            candidates.pairs[kept].tolist(), candidates.targets[candidates.groups[kept]], strict=True
-        )
-        for label, backwards in candidates.schema.outcomes[target]
-    }
-    for number, (label, head, tail) in enumerate(sorted(found), 1):
+    related = set()
+    for (first, second), target in zip(
+        candidates.pairs[kept].tolist(), candidates.targets[candidates.groups[kept]], strict=True
+    ):
+        for label, backwards in candidates.schema.outcomes[target]:
+            related.add((label, second, first) if backwards else (label, first, second))
+    for number, (label, head, tail) in enumerate(sorted(related), 1):
         yield Relation(f"R{number}", label, candidates.mentions[head], candidates.mentions[tail])
