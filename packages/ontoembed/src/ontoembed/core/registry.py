@@ -85,21 +85,16 @@ class Registry:
         finally:
             self._plugged.reset(token)
 
-    def _class_of(self, kind: Any) -> Any:  # BY-NAME
-        return next(c for c, hook in self._hook_names.items() if hook == kind) if isinstance(kind, str) else kind
-
     def entries(self, kind: type[T]) -> dict[str, Entry[T]]:
         """The items of a class by name, each with its plugin. Built-ins come first."""
-        kind = self._class_of(kind)
         return (self._plugged.get(None) or self._installed)[kind]
 
     def all(self, kind: type[T]) -> dict[str, T]:
         """The items of a class by name."""
         return {name: entry.item for name, entry in self.entries(kind).items()}
 
-    def get(self, kind: type[T], name: str, _what: str = "") -> T:
+    def get(self, kind: type[T], name: str) -> T:
         """The item of that class and name, or an error that lists the names."""
-        kind = self._class_of(kind)
         items = self.all(kind)
         if name not in items:
             raise NotFoundError(

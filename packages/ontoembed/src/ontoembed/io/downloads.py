@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 from ontoembed.core.errors import ResourceError
 from ontoembed.core.progress import progress
 from ontoembed.io.atomic import replace_file
-from ontoembed.io.cache import cache_folder as cache_folder
 from ontoembed.io.cache import cache_path
 
 log = logging.getLogger(__name__)

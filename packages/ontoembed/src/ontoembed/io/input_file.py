@@ -314,6 +314,7 @@ class InputFile:
 
 
 Source = InputFile
+"""The name under which readers of ontologies know it."""
 
 
 @contextmanager

@@ -15,7 +15,6 @@ from typing import Any
 import click
 
 from ontoembed.core.errors import Error
-from ontoembed.io.atomic import output as output
 from ontoembed.io.protection import protect_inputs
 from ontoembed.io.workspace import lack_of_room
 
