@@ -74,3 +74,9 @@ def test_prefixes_are_read_however_the_yaml_gives_them(above, beside, obo):
 
 def test_mappings_that_fit_no_input_get_a_warning(read):
     assert "curie_map" in read(OBO, SSSOM + "a:1\tskos:exactMatch\tb:1\n")["warnings"][0]
+
+
+def test_ids_without_a_prefix_are_mapped_under_the_unknown_prefix(read):
+    table = SSSOM.replace("#  ch:", "#  bare: https://w3id.org/sssom/unknown_prefix/\n#  ch:")
+    result = read(OBO, "child,parent\nasa,\n", table + "bare:asa\tskos:exactMatch\tch:1\n")
+    assert result["aliases"] == {"asa": "CHEBI:1"}

@@ -10,6 +10,8 @@ from ontoembed.ontology.draft import Draft
 from ontoembed.readers.builtin import SSSOM_COLUMNS, MappingSettings
 from ontoembed.readers.mappings import Mapping, add_mappings, parse_confidence
 
+BARE_IDS = "https://w3id.org/sssom/unknown_prefix/"
+"""SSSOM needs CURIEs, so ids without a prefix are written under one that expands to this."""
 _KEY_AND_IRI = re.compile(r"""([\w.-]++)['"]*+\s*+:\s++['"<]*+(\w+://[^\s'",;>}]+)""")
 _EXACT = re.compile(r"(?i)[:#](exactMatch|equivalentClass|sameAs)$")
 
@@ -23,7 +25,7 @@ def read(source: InputFile, draft: Draft, settings: MappingSettings) -> None:
 
     def expand(curie: str) -> str:
         prefix, _, local = curie.partition(":")
-        return iris[prefix] + local if prefix in iris else curie
+        return (iris[prefix] + local).removeprefix(BARE_IDS) if prefix in iris else curie
 
     def mappings() -> Iterator[Mapping]:
         for line, cells in table.rows(*SSSOM_COLUMNS, optional=["predicate_modifier", "confidence"]):
