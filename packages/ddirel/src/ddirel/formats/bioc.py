@@ -34,8 +34,11 @@ def companions(file: InputFile) -> list[InputFile]:
 
 
 def _annotations_of(text: InputFile) -> InputFile | None:
-    """The BioC file that goes with a bare text: beside it, or in `annotations` as MADE has it."""
-    if text.root or text.suffix not in ("", ".txt"):
+    """The BioC file that goes with a bare text: beside it, or in `annotations` as MADE has it.
+
+    In a folder, the BioC file is met itself, and takes the text as its companion.
+    """
+    if not text.named or text.root or text.suffix not in ("", ".txt"):
         return None
     name = f"{text.stem}.bioc.xml"
     return text.beside(name) or text.beside(name, "annotations")

@@ -40,7 +40,9 @@ class _Configuration:
 
 
 def recognises(file: InputFile) -> bool:
-    return file.suffix == ".ann" or (file.suffix == ".txt" and file.beside(f"{file.stem}.ann") is not None)
+    if file.named and file.suffix == ".txt":  # in a folder, the .ann file takes the text as its companion
+        return file.beside(f"{file.stem}.ann") is not None
+    return file.suffix == ".ann"
 
 
 def companions(file: InputFile) -> list[InputFile]:
