@@ -169,7 +169,8 @@ class Knowledge:
             return [[concept, *above] for concept, above in zip(ids, source.ancestors(ids), strict=True)]
 
         if new := [concept for concept in dict.fromkeys(concepts) if concept not in self._lineages]:
-            for concept, lineage in zip(new, _ask(self.sources, new, lineages, []), strict=True):
+            answers: list[list[str]] = _ask(self.sources, new, lineages, [])
+            for concept, lineage in zip(new, answers, strict=True):
                 self._lineages[concept] = lineage or [concept]
         return [self._lineages[concept] for concept in concepts]
 

@@ -10,7 +10,6 @@ import ontoembed
 from ddirel.data.document import Mention
 from ontoembed import Embedding
 from ontoembed.core.arrays import Floats
-from ontoembed.ontology.lookup import find_concept
 
 _LOWEST_SCORES = {"names": 0.7, "learnt": 0.5, "loose": 0.5}
 """For each way of linking. The matcher's rules give a mere likeness of spelling at most 0.65."""
@@ -95,7 +94,7 @@ class EmbeddedOntology:
 
     def lookup(self, name: str) -> str:
         try:
-            return self.embedding.ids[find_concept(self.embedding.ontology, name)]
+            return self.embedding.select([name]).ids[0]
         except ontoembed.NotFoundError:
             # A plural, a salt or another order of words, unless that too leaves a choice.
             (candidates,) = self._matcher.link([name], count=2)

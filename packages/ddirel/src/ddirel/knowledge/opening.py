@@ -8,16 +8,13 @@ from typing import Any
 import numpy as np
 
 import ontoembed
-from ddirel.data.logic import logic_digest, module_of
+from ddirel.data.logic import logic_digest
 from ddirel.data.provenance import digest, files_digest
 from ddirel.knowledge.builtin import OntologySettings
 from ddirel.knowledge.cache import cached_embedding
 from ddirel.knowledge.embedded import EmbeddedOntology
-from ontoembed import Embedding, Ontology, SettingError, hooks
-from ontoembed.core.settings import build_settings, names_of
-from ontoembed.embedding.folder import FORMAT
-from ontoembed.methods.builtin import DEFAULT_METHOD, Settings
-from ontoembed.ontology import storage
+from ontoembed import Embedding, Ontology, SettingError
+from ontoembed.core.settings import names_of
 
 
 def training_settings() -> list[type]:
@@ -27,27 +24,32 @@ def training_settings() -> list[type]:
 
 def open_embedding(argument: str, settings: OntologySettings, **training: Any) -> EmbeddedOntology:
     """Open a saved embedding, or embed an ontology file. `training` has settings of readers and of the method."""
-    if FORMAT.holds(path := Path(argument).expanduser()):
+    if _is_saved(path := Path(argument).expanduser()):
         embedding, key = _load_saved(path, settings, training), files_digest([path])
     else:
         ontology, fitting, content = _read(argument, settings, training)
-        method = settings.method or DEFAULT_METHOD
-        key = digest(content, _method_key(method, fitting))
-        embedding = cached_embedding(key, argument, lambda: ontoembed.train(ontology, method, **fitting))
+        if settings.method:
+            fitting["method"] = settings.method
+        key = digest(content, _fitting_digest(fitting))
+        embedding = cached_embedding(key, argument, lambda: ontoembed.train(ontology, **fitting))
     return EmbeddedOntology(embedding, digest(key, settings.linking), settings.linking)
 
 
 def open_random(argument: str, settings: OntologySettings, **training: Any) -> EmbeddedOntology:
     """The ontology's concepts with vectors that say nothing but which concept it is."""
-    if FORMAT.holds(path := Path(argument).expanduser()):
+    if _is_saved(path := Path(argument).expanduser()):
         saved = _load_saved(path, settings, training)
         ontology, fitting, content = saved.ontology, {"dim": saved.dim}, files_digest([path])
     else:
         ontology, fitting, content = _read(argument, settings, training)
-    drawn = build_settings(Settings, {name: fitting.get(name) for name in names_of(Settings)}, "The control")
-    vectors = np.random.default_rng(drawn.seed).standard_normal((len(ontology), drawn.dim), np.float32)
+    dim, seed = fitting.get("dim", ontoembed.TextGraphSettings.dim), fitting.get("seed", 0)
+    vectors = np.random.default_rng(seed).standard_normal((len(ontology), dim), np.float32)
     embedding = Embedding(ontology, vectors, info={"method": "random"})
-    return EmbeddedOntology(embedding, digest(content, drawn, settings.linking), settings.linking)
+    return EmbeddedOntology(embedding, digest(content, dim, seed, settings.linking), settings.linking)
+
+
+def _is_saved(path: Path) -> bool:
+    return (path / "ontoembed.json").is_file()
 
 
 def _load_saved(path: Path, settings: OntologySettings, training: dict[str, Any]) -> Embedding:
@@ -68,14 +70,16 @@ def _read(argument: str, settings: OntologySettings, training: dict[str, Any]) -
 
 
 def _content_digest(ontology: Ontology) -> str:
-    arrays, facts = storage.pack(ontology)
-    return digest({name: hashlib.sha256(array.tobytes()).hexdigest() for name, array in arrays.items()}, facts)
+    content = hashlib.sha256(ontology.edges.tobytes())
+    for table in (ontology.concepts, ontology.synonyms, ontology.aliases, ontology.xrefs, ontology.types):
+        for batch in table.to_batches():
+            content.update(batch.serialize())
+    return digest(content.hexdigest(), ontology.relations, ontology.info)
 
 
-def _method_key(method: str, fitting: dict[str, Any]) -> str:
-    """All that decides what a method makes of an ontology: its code, its settings, and the files that they name."""
-    plugin = hooks.registry.get(hooks.Method, method)
-    settings = build_settings(plugin.settings, fitting, f"The method {method}")
+def _fitting_digest(fitting: dict[str, Any]) -> str:
+    """A hash of what decides the vectors of an ontology: the settings, the files that they name, the methods' code."""
     values = [value for given in fitting.values() for value in (given if isinstance(given, tuple) else [given])]
     files = [Path(value) for value in values if isinstance(value, str) and Path(value).is_file()]
-    return digest(method, settings, files_digest(files), logic_digest(module_of(plugin.fit)))
+    modules = [settings.__module__ for settings in ontoembed.method_settings().values()]
+    return digest(fitting, files_digest(files), logic_digest(*modules))

@@ -4,7 +4,7 @@ The modules are named as in transformers, so both read the same weights.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -24,6 +24,10 @@ class Bert(nn.Module):
         layers = [_Layer(config, width, epsilon) for _ in range(config["num_hidden_layers"])]
         self.encoder = nn.ModuleDict({"layer": nn.ModuleList(layers)})
 
+    @property
+    def layers(self) -> nn.ModuleList:
+        return cast(nn.ModuleList, self.encoder["layer"])
+
     def get_input_embeddings(self) -> nn.Embedding:
         return self.embeddings.word_embeddings
 
@@ -31,7 +35,7 @@ class Bert(nn.Module):
         """The last layer's states, in a tuple as transformers gives them."""
         states = self.embeddings(inputs_embeds)
         padding = torch.where(attention_mask, 0, torch.finfo(states.dtype).min).to(states.dtype)[:, None, None]
-        for layer in self.encoder["layer"].children():
+        for layer in self.layers:
             states = layer(states, padding)
         return (states,)
 

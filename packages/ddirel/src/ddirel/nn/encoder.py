@@ -44,12 +44,12 @@ class Encoder(nn.Module):
             stated = {"model_type": "bert"} | json.loads((folder / _CONFIG).read_bytes())
             self.model, self.config = _load_model(folder, stated, layers)
             self.tokenizer = _load_tokenizer(folder, stated)
-            self.width: int = self.model.config.hidden_size if self._is_foreign else self.config["hidden_size"]
+            self.width: int = self.model.config.hidden_size if self._uses_transformers else self.config["hidden_size"]
             self.longest: int = self.config.get("max_position_embeddings", 512) - 4
             """The most tokens of text in one input."""
             self.set_dropout(0.1)
             self.eval()
-            if self._is_foreign:
+            if self._uses_transformers:
                 self._try_out()
         except Error:
             raise
@@ -70,7 +70,7 @@ class Encoder(nn.Module):
         return float(self.words.weight.float().norm(dim=1).mean())
 
     @property
-    def _is_foreign(self) -> bool:
+    def _uses_transformers(self) -> bool:
         return not isinstance(self.model, Bert)
 
     @torch.no_grad()
@@ -97,9 +97,7 @@ class Encoder(nn.Module):
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         """(windows, tokens, width), from embedded tokens and the mask of those that are not padding."""
-        states: Tensor = self.model(inputs_embeds=inputs, attention_mask=mask if not self._is_foreign else mask.long())[
-            0
-        ]
+        states: Tensor = self.model(inputs_embeds=inputs, attention_mask=mask)[0]
         return states
 
     def save(self, folder: Path) -> None:
@@ -127,7 +125,7 @@ def _load_model(folder: Path, stated: dict[str, Any], layers: int | None) -> tup
     tensors = {name: tensor for name, tensor in tensors.items() if not name.startswith(_UNUSED_IN_BERT)}
     check_tensors(folder / _WEIGHTS, tensors, bert.state_dict())
     kept_layers = min(config["num_hidden_layers"], layers or config["num_hidden_layers"])
-    del bert.encoder["layer"][kept_layers:]  # type: ignore[attr-defined]
+    del bert.layers[kept_layers:]
     bert.load_state_dict({name: tensors[name] for name in bert.state_dict()}, assign=True)
     return bert, config | {"num_hidden_layers": kept_layers, "architectures": ["BertModel"]}
 

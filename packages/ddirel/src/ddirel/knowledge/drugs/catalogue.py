@@ -3,10 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
-from ontoembed import Draft, Ontology
-from ontoembed.ontology.build import build
+import numpy as np
+import pyarrow as pa
+
+from ontoembed import Ontology
 
 DRUG, CLASS, FOOD, METABOLITE, CHEMICAL, ENDOGENOUS, PROTEIN, CELL = TYPES = (
     "drug", "class", "food", "metabolite", "chemical", "endogenous", "protein", "cell",
@@ -112,21 +115,30 @@ class Catalogue:
         return [concept for concept in concepts if concept and not concept.is_in_drugbank]
 
     def to_ontology(self, sources: list[dict[str, str]]) -> Ontology:
-        draft = Draft()
-        draft.sources += sources
-        for concept in self.concepts:
-            draft.concepts.add(concept.id)
-            draft.labels.add(concept.id, concept.label, "")
-            distinct = {name.casefold(): name for name in reversed(concept.synonyms)}
-            distinct.pop(concept.label.casefold(), None)
-            for name in sorted(distinct.values()):
-                if self.named(name) is concept:  # a name that could mean two concepts means neither
-                    draft.synonyms.add(concept.id, name, "EXACT", "")
-            for other_id in concept.other_ids:
-                draft.alt_ids.add(concept.id, other_id)
-            for type in sorted(concept.types):
-                draft.types.add(concept.id, type)
-            for parent in concept.parents:
-                if not parent.current.is_removed:
-                    draft.edges.add(concept.id, "is_a", parent.current.id)
-        return build(draft)
+        concepts = sorted(self.concepts, key=lambda concept: concept.id)
+        rows = {concept: row for row, concept in enumerate(concepts)}
+        edges = set()
+        for row, concept in enumerate(concepts):
+            parents = {parent.current for parent in concept.parents} - {concept}
+            edges |= {(row, 0, rows[parent]) for parent in parents if not parent.is_removed}
+        synonyms = _attach([self._unambiguous_synonyms(concept) for concept in concepts])
+        return replace(
+            Ontology.of_ids([concept.id for concept in concepts], [concept.label for concept in concepts]),
+            edges=np.array(sorted(edges), np.int32).reshape(-1, 3),
+            synonyms=synonyms.append_column("scope", pa.array(np.zeros(len(synonyms), np.int8))),  # all are exact
+            aliases=_attach([concept.other_ids for concept in concepts]),
+            types=_attach([sorted(concept.types) for concept in concepts]),
+            info={"sources": sources},
+        )
+
+    def _unambiguous_synonyms(self, concept: Concept) -> list[str]:
+        """A name that could mean two concepts means neither."""
+        distinct = {name.casefold(): name for name in reversed(concept.synonyms)}
+        distinct.pop(concept.label.casefold(), None)
+        return sorted(name for name in distinct.values() if self.named(name) is concept)
+
+
+def _attach(texts: list[list[str]]) -> pa.Table:
+    """The texts of each concept, as a table of an ontology."""
+    rows = np.repeat(np.arange(len(texts), dtype=np.int32), list(map(len, texts)))
+    return pa.table({"concept": rows, "text": pa.array(list(chain(*texts)), pa.large_string())})

@@ -52,9 +52,8 @@ def add_curated(catalogue: Catalogue) -> None:
 def _drop_trade_names_of_obscure_drugs(catalogue: Catalogue, curated_names: set[str]) -> None:
     """Of a substance without a class or a brand. In prose, "Dimension" and "Cascade" are not the pesticides."""
     for concept in catalogue.concepts:
-        is_known = not curated_names.isdisjoint(concept.synonyms) or any(
-            CLASS in parent.types for parent in concept.parents
-        )
+        has_class = any(CLASS in parent.types for parent in concept.parents)
+        is_known = has_class or not curated_names.isdisjoint(concept.synonyms)
         if concept.is_in_drugbank and concept.types <= {DRUG, CHEMICAL} and not is_known:
             concept.synonyms = [name for name in concept.synonyms if not _is_unrelated_word(name, concept.label)]
 

@@ -2,17 +2,21 @@
 
 import re
 
-from ontoembed.matching.english.word_lists import ANIONS, CATIONS, ELEMENTS
-
-_OTHER_SALTS = """acetonide axetil benzoate bisulfate cilexetil dimesylate etexilate furoate hemifumarate hemihydrate
-hyclate hydrogen iodide lactobionate malate medoxomil meglumine mofetil oxalate palmitate ethylsuccinate stearate
-tromethamine xinafoate"""
+_SALTS = """acetate acetonide anhydrous axetil benzoate besylate bisulfate bitartrate bromide calcium carbonate
+chloride cilexetil citrate decanoate dihydrate dihydrochloride dimesylate dipropionate disodium etexilate
+ethylsuccinate fumarate furoate gluconate hbr hcl hemifumarate hemihydrate hyclate hydrate hydrobromide hydrochloride
+hydrogen iodide lactate lactobionate magnesium malate maleate medoxomil meglumine mesilate mesylate mofetil monohydrate
+nitrate oxalate palmitate pamoate phosphate potassium propionate salt salts sodium stearate succinate sulfate sulphate
+tartrate tosylate trihydrate tromethamine valerate xinafoate"""
+_LONG_ELEMENTS = """aluminum antimony barium bismuth bromine cadmium calcium carbon cesium chlorine chromium cobalt
+copper fluorine gadolinium gallium hydrogen iodine lithium magnesium manganese mercury molybdenum nickel nitrogen
+oxygen phosphorus platinum potassium selenium silicon silver sodium strontium sulfur technetium thallium titanium"""
 _FORMS = """capsule capsules cr cream er extended-release delayed-release immediate-release sustained-release infusion
 injection intravenous i.v. iv la odt oral patch solution sr suspension tablet tablets topical transdermal usp xl xr"""
 
-SALT_WORDS = ANIONS | CATIONS | frozenset(_OTHER_SALTS.split())
+SALT_WORDS = frozenset(_SALTS.split())
 _FORM_WORDS = frozenset(_FORMS.split())
-_ELEMENTS = frozenset(ELEMENTS.values())
+_ELEMENTS = frozenset(_LONG_ELEMENTS.split())
 _SHORTEST_DRUG = 6
 
 

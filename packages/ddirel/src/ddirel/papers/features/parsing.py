@@ -88,7 +88,7 @@ class Parser:
         pipeline = self._pipeline
         from spacy.tokens import Doc
 
-        unsplit = (Doc(pipeline.vocab, words, sent_starts=[True] + [False] * (len(words) - 1)) for words in sentences)
+        unsplit = (Doc(pipeline.vocab, words, sent_starts=[True, *[False] * (len(words) - 1)]) for words in sentences)
         for parsed in pipeline.pipe(unsplit, batch_size=64):
             if not parsed.has_annotation("DEP"):
                 raise ResourceError(f"The spaCy pipeline {self.folder} has no parser. Give one that has as --parser.")
