@@ -18,8 +18,8 @@ def test_it_keeps_the_contract():
 
 def test_a_list_counts_as_one_mention():
     model = ddirel.train(make_corpus(40, seed=1), "ngrams", tagger=False)
-    found = pairs(model, "Avoid [a] with [b], [c] and [d].")
-    assert found == {("a", "advise", other) for other in "bcd"}
+    related = pairs(model, "Avoid [a] with [b], [c] and [d].")
+    assert related == {("a", "advise", other) for other in "bcd"}
 
 
 def test_it_learns_from_concept_vectors_what_the_text_does_not_say(tmp_path):

@@ -53,9 +53,9 @@ def test_a_vector_is_that_of_the_id_or_the_mean_of_the_names(name, tmp_path, cap
 
 def test_the_longest_name_is_found_and_a_doubtful_one_is_not(tmp_path):
     text = "No drug but ASPIRIN, Salicylic-acid or salicylic balm; no ASA; NO."
-    (found,) = opened(write(tmp_path)).find([text])
+    (matches,) = opened(write(tmp_path)).find([text])
     named = {"drug": "X:4", "ASPIRIN": "X:1", "Salicylic-acid": "X:1", "salicylic": "X:6", "NO": "X:3"}
-    assert [(text[start:end], concept) for start, end, concept in found] == list(named.items())
+    assert [(text[start:end], concept) for start, end, concept in matches] == list(named.items())
 
 
 @settings(derandomize=True, database=None, deadline=None)
@@ -63,10 +63,10 @@ def test_the_longest_name_is_found_and_a_doubtful_one_is_not(tmp_path):
 def test_what_is_found_links_to_the_same_concept_and_does_not_overlap(names, text):
     concepts = {name: {"names": [name], "parents": []} for name in names}
     source = Vocabulary(concepts, np.ones((len(concepts), 1), "f"), "")
-    (found,) = source.find([text])
-    mentions = [ddirel.Mention("", ((start, end),), "", text[start:end]) for start, end, _ in found]
-    assert source.link(mentions) == [concept for _, _, concept in found]
-    assert (places := [place for start, end, _ in found for place in (start, end)]) == sorted(places)
+    (matches,) = source.find([text])
+    mentions = [ddirel.Mention("", ((start, end),), "", text[start:end]) for start, end, _ in matches]
+    assert source.link(mentions) == [concept for _, _, concept in matches]
+    assert (places := [place for start, end, _ in matches for place in (start, end)]) == sorted(places)
 
 
 def test_an_accent_may_be_written_either_way(tmp_path):

@@ -42,12 +42,12 @@ COUNT = itertools.count()
 FAULTS = [
     (changed("link", lambda links, *_: [None] * len(links)), "not an id for each"),
     ({"link": by_name_alone}, "known id loses"),
-    (changed("find", lambda found, _: [[(a, b - 1, c) for a, b, c in own] for own in found]), "find gives"),
+    (changed("find", lambda texts, _: [[(a, b - 1, c) for a, b, c in matches] for matches in texts]), "find gives"),
     (changed("vectors", lambda vectors, _: vectors.astype(float)), "float32"),
     (changed("vectors", lambda vectors, _: vectors * np.nan), "not finite"),
     (changed("vectors", lambda vectors, concepts: vectors[np.argsort(concepts)]), "place in the batch"),
     (changed("vectors", lambda vectors, _: vectors + next(COUNT)), "same fingerprint"),
-    (changed("ancestors", lambda lines, own: [[c, *line] for c, line in zip(own, lines, strict=True)]), "repeat"),
+    (changed("ancestors", lambda lines, ids: [[c, *line] for c, line in zip(ids, lines, strict=True)]), "repeat"),
     ({"fingerprint": property(lambda _: str(next(COUNT)), lambda *_: None)}, "another fingerprint"),
     (changed("save", lambda _, folder: (folder / "more").write_bytes(pickle.dumps([1, 2]))), "pickle"),
     (

@@ -5,6 +5,7 @@ import zipfile
 from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Thread
 
 import pytest
@@ -91,6 +92,16 @@ def test_classes_are_ancestors_as_a_pharmacologist_means_them(drugs, specific, g
 )
 def test_what_is_given_can_be_told_from_what_is_not(drugs, name, types):
     assert drugs.types([drugs.lookup(name)]) == [types]
+
+
+def test_a_saved_drug_ontology_answers_as_it_did(drugs, kept):
+    def answers(folder):
+        knowledge = Knowledge.load(folder, ["drugs"])
+        concepts = [knowledge.lookup(name) for name in ("Cardene", "ketoconazole", "strong CYP3A4 inhibitors")]
+        names = [[concept, *above] for concept, above in zip(concepts, knowledge.ancestors(concepts), strict=True)]
+        return [*names, [label_of(knowledge, "Cardene SR")]], knowledge.sources[0].vectors(concepts)
+
+    kept(Path(__file__).with_name("saved") / "v1-drugs", answers, drugs.save)
 
 
 def test_a_drug_has_its_mesh_id_too(drugs):

@@ -71,20 +71,20 @@ def test_bert_gives_the_mean_over_the_text_between(pairs_of, encoder):
 
     model = FrozenBert(Context(None, None, "cpu", "fp32"), FrozenBertSettings(encoder=encoder), {})
     model.prepare(None, None)
-    found = model.represent(pairs_of("[A] causes rash [B] and a long list of other things [C] [D]"))
+    computed = model.represent(pairs_of("[A] causes rash [B] and a long list of other things [C] [D]"))
     states = AutoModel.from_pretrained(encoder)(
         **AutoTokenizer.from_pretrained(encoder)("causes rash", return_tensors="pt")
     )
-    assert np.allclose(found[0], states.last_hidden_state[0, 1:-1].mean(dim=0).detach(), atol=1e-5)
-    assert not found[-1].any()
+    assert np.allclose(computed[0], states.last_hidden_state[0, 1:-1].mean(dim=0).detach(), atol=1e-5)
+    assert not computed[-1].any()
 
 
 def test_the_cnn_reads_each_text_as_if_alone(small, corpus):
     reader = small(corpus[:6], "cnn", epochs=1, device="cpu").classifier._trained.network
     words, lengths = torch.randn(9, 16, generator=torch.Generator().manual_seed(0)), [2, 0, 7]
-    found = reader.read(words, np.array(lengths))
-    for row, own in zip(found[::2], words.split(lengths)[::2], strict=True):
-        padded = [torch.nn.functional.pad(own.T, (0, kernel.kernel_size[0] - 1)) for kernel in reader.kernels]
+    computed = reader.read(words, np.array(lengths))
+    for row, text in zip(computed[::2], words.split(lengths)[::2], strict=True):
+        padded = [torch.nn.functional.pad(text.T, (0, kernel.kernel_size[0] - 1)) for kernel in reader.kernels]
         wanted = [kernel(x).relu().max(dim=1).values for kernel, x in zip(reader.kernels, padded, strict=True)]
         assert torch.allclose(row, torch.cat(wanted), atol=1e-5)
-    assert not found[1].any()
+    assert not computed[1].any()

@@ -25,17 +25,17 @@ from ontoembed import Embedding, InputError
 
 def lists(sequences, names):
     values, lengths = sequences.take()
-    return [[names[value] for value in own] for own in np.split(values, np.cumsum(lengths)[:-1])]
+    return [[names[value] for value in part] for part in np.split(values, np.cumsum(lengths)[:-1])]
 
 
 def named(pairs):
-    return ["".join(pairs.tokens.mentions[own].text for own in pair) for pair in pairs.mentions]
+    return ["".join(pairs.tokens.mentions[part].text for part in pair) for pair in pairs.mentions]
 
 
 def test_a_pair_parts_its_sentence_in_three(pairs_of):
     pairs = pairs_of("Take care. Oral [valproic acid] (2.5 mg) slows [heparin]-like drugs. Ask first.")
-    found = {name: " ".join(lists(own, pairs.tokens.normal)[0]) for name, own in pairs.segments.items()}
-    assert found == {
+    computed = {name: " ".join(lists(part, pairs.tokens.normal)[0]) for name, part in pairs.segments.items()}
+    assert computed == {
         "left": "oral",
         "middle": "( 0 mg ) slows",
         "right": "- like drugs .",
@@ -45,7 +45,7 @@ def test_a_pair_parts_its_sentence_in_three(pairs_of):
 
 def test_discontinuous_and_overlapping_mentions_are_tokens(pairs_of):
     spans = [((0, 5), (15, 23)), ((10, 23),), ((15, 23),)]
-    mentions = tuple(Mention(f"T{number}", own, "drug", "blockers") for number, own in enumerate(spans))
+    mentions = tuple(Mention(f"T{number}", part, "drug", "blockers") for number, part in enumerate(spans))
     pairs = pairs_of(Document("d", "alpha and beta blockers", (), mentions))
     assert lists(pairs.segments["middle"], pairs.tokens.words) == [["and"], ["and"], []]
 
@@ -68,7 +68,9 @@ def test_filtering_rules_out_lists_synonyms_and_the_same_name(pairs_of, text, ke
 
 def test_the_candidate_rule_counts_characters_and_mentions_that_can_be_related(pairs_of):
     every = pairs_of("[A] [5|dose] [B] [C] [D] [E] [F]", max_between=3)
-    assert len(every) == 14 and "AF" not in named(every) and "AE" in named(every)
+    assert len(every) == 14
+    assert "AF" not in named(every)
+    assert "AE" in named(every)
     assert named(pairs_of(f"[A]{' ' * 999}[B]{' ' * 1000}[C]", max_characters=999)) == ["AB"]
 
 
@@ -97,14 +99,14 @@ def test_structure_keeps_only_the_shape_of_a_sentence(pairs_of):
 def test_a_path_is_the_shortest_in_its_tree(data):
     heads = [0] + [data.draw(st.integers(0, token)) for token in range(data.draw(st.integers(0, 12)))]
     a, b = (data.draw(st.integers(0, len(heads) - 1)) for _ in "ab")
-    found = {name: lists(own, range(99))[0] for name, own in dependency_paths(np.array([[a, b]]), heads).items()}
-    assert found["path"] == nx.shortest_path(nx.Graph(enumerate(heads)), a, b)
-    assert found["path"] == found["first"] + found["second"][-2::-1]
+    computed = {name: lists(part, range(99))[0] for name, part in dependency_paths(np.array([[a, b]]), heads).items()}
+    assert computed["path"] == nx.shortest_path(nx.Graph(enumerate(heads)), a, b)
+    assert computed["path"] == computed["first"] + computed["second"][-2::-1]
 
 
 def test_a_path_can_keep_negations_and_cross_sentences():
     words, heads = ["a", "does", "not", "slow", "b", "c", "helps"], [3, 3, 3, 3, 3, 6, 6]
-    plain, kept = (dependency_paths(np.array([[0, 4], [4, 5]]), heads, own)["path"] for own in ((), words))
+    plain, kept = (dependency_paths(np.array([[0, 4], [4, 5]]), heads, part)["path"] for part in ((), words))
     assert lists(plain, words) == [["a", "slow", "b"], ["b", "slow", "helps", "c"]]
     assert lists(kept, words)[0] == ["a", "not", "slow", "b"]
 
@@ -149,8 +151,8 @@ def test_word_vectors_come_from_a_gensim_file(tmp_path, name):
     written.add_vectors(["Up", "down", "up", "other"], np.array([[3, 3], [-3, -3], [1, -1], [-1, 1]], np.float32))
     written.save_word2vec_format(str(tmp_path / name), binary="bin" in name)
     table = word_vectors(WordSettings(word_vectors=str(tmp_path / name)), [])
-    found = table["vectors"][rows_in(table["vector_keys"], keys(["up", "down", "unknown"]))]
-    assert found.tolist() == [[1, 1], [-1, -1], [0, 0]]
+    computed = table["vectors"][rows_in(table["vector_keys"], keys(["up", "down", "unknown"]))]
+    assert computed.tolist() == [[1, 1], [-1, -1], [0, 0]]
 
 
 @pytest.mark.parametrize("content", [b"", b"3 2\nup 1 1\n", b"1 2\nup nan 1\n", b"\x80\x04\x95pickle"])
