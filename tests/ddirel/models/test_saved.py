@@ -1,6 +1,7 @@
 """A saved model of each kind and format version, which every later version must open. Never train these again."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,12 +13,27 @@ from ddirel.settings import FORMAT
 
 SAVED = Path(__file__).parent.with_name("saved")
 MODELS = [name for name, entry in registry.entries(ddirel.Model).items() if entry.plugin == "built-in"]
-KINDS = [*MODELS, "concepts"]  # the default model between concepts, with two ontologies and a tagger
-NAMES = {f"v{FORMAT.version}-{kind}" for kind in KINDS} | {path.name for path in SAVED.iterdir() if path.is_dir()}
+DRUGS = SAVED.with_name("knowledge") / "saved" / "v1-drugs"
 TEXT = "Unlike [codeine], [aspirin] raises the level of [digoxin]. Avoid [heparin] with [warfarin]."
 
 
-@pytest.mark.parametrize("name", sorted(NAMES))
+def names_to_keep():
+    """Those that are kept, and those that are due: one for a new model, and one for a new version of the format."""
+    names = {path.name for path in SAVED.iterdir() if path.is_dir()}
+    versions, kinds = zip(*(name.split("-", 1) for name in names), strict=True)
+    current = f"v{FORMAT.version}"
+    names |= {f"{current}-{model}" for model in MODELS if model not in kinds}
+    return sorted(names if current in versions else names | {f"{current}-interactions"})
+
+
+def with_qualifiers(document):
+    qualifiers = {"mechanism": {"precipitant": "head", "change": "increase"}, "advise": {}}
+    relations = [replace(relation, **qualifiers[relation.type]) for relation in document.relations]
+    denial = [replace(relation, negated=True) for relation in relations[:1]] if document.id.endswith("0") else []
+    return replace(document, relations=(*denial, *relations[len(denial) :]))
+
+
+@pytest.mark.parametrize("name", names_to_keep())
 def test_a_saved_model_predicts_as_it_did(
     name, kept, small, corpus, abstracts, annotate, embedding, resources, encoder, tmp_path, monkeypatch
 ):
@@ -27,7 +43,12 @@ def test_a_saved_model_predicts_as_it_did(
         monkeypatch.chdir(tmp_path)  # so that the model names no path of this machine
         for link, target in (resources | {"encoder": encoder}).items():
             Path(link).symlink_to(target)
-        if kind == "concepts":
+        if kind == "interactions":  # as the recipe makes it: the drug ontology, a CNN tagger, roles and negation
+            options = {"encoder": "encoder", "tagger": True, "tagger_model": "cnn", "distinct": True, "epochs": 4}
+            drugs = ddirel.Knowledge.load(DRUGS, ["drugs"])
+            small(list(map(with_qualifiers, corpus)), "onepass", ontology=drugs, **options).save(folder)
+            return
+        if kind == "concepts":  # the default model between concepts, with two ontologies and a tagger
             options = {"encoder": "encoder", "precision": "bf16", "ontology": [embedding, embedding]}
             ddirel.train(abstracts, **options).save(folder)
             return
@@ -44,6 +65,8 @@ def test_a_saved_model_predicts_as_it_did(
         document = abstracts[0] if kind == "concepts" else annotate("1", TEXT)
         [predicted] = model.predict(document.text if model.tagger else document, min_probability=0)
         names = [[r.type, *([m.text, *m.concepts] for m in r.anchors)] for r in predicted.relations]
+        if model.schema.qualifiers:
+            names += [[relation.precipitant, relation.change] for relation in predicted.relations]
         assert names
         return names, [relation.probability for relation in predicted.relations]
 
