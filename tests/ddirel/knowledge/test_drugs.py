@@ -1,7 +1,6 @@
 import gzip
 import hashlib
 import shutil
-import zipfile
 from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -147,15 +146,13 @@ def test_the_card_gets_every_licence(drugs):
         assert licence in drugs.sources[0].description
 
 
-def test_a_vocabulary_is_read_from_inside_its_download(vocabularies, tmp_path):
+def test_a_vocabulary_is_downloaded_if_no_folder_is_named(vocabularies, tmp_path):
     table = gzip.decompress((vocabularies / DESCRIPTORS.path).read_bytes())
-    with zipfile.ZipFile(tmp_path / "tables.whl", "w") as archive:
-        archive.writestr("other.txt", "")
-        archive.writestr(DESCRIPTORS.member, table)
+    (tmp_path / "mesh.tsv").write_bytes(table)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/tables.whl"
-        sha256 = hashlib.sha256((tmp_path / "tables.whl").read_bytes()).hexdigest()
+        url = f"http://127.0.0.1:{server.server_port}/mesh.tsv"
+        sha256 = hashlib.sha256(table).hexdigest()
         file = replace(DESCRIPTORS, url=url, sha256=sha256).locate(None)
         server.shutdown()
     with file.binary() as stream:
