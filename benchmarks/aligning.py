@@ -43,7 +43,9 @@ def validation_tasks(data: Path, mesh: Ontology, medic: Ontology) -> Iterator[Ta
     with (data / "mappings/biomappings-mesh-subset.sssom.tsv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader((line for line in file if not line.startswith("#")), delimiter="\t"))
     rows = [row for row in rows if row["predicate_id"] == "skos:exactMatch"]
-    pairs = sorted({(min(ids), max(ids)) for row in rows if (ids := (row["subject_id"].upper(), row["object_id"].upper()))})
+    pairs = sorted(
+        {(min(ids), max(ids)) for row in rows if (ids := (row["subject_id"].upper(), row["object_id"].upper()))}
+    )
     labels = {row[f"{side}_id"].upper(): row[f"{side}_label"] for row in rows for side in ("subject", "object")}
     diseases = sorted({subject for subject, _ in pairs if subject.startswith("DOID")})
     chebi = ontoembed.load_ontology(data / "ontologies/chebi-2024-subset.obo.gz")
@@ -72,7 +74,9 @@ def scores(mapped: Pairs, right: Pairs) -> tuple[float, float, float]:
 def validate(tasks: Iterator[Task]) -> None:
     print("F1 at the thresholds", *THRESHOLDS)
     for task in tasks:
-        mappings = [m for m in align(task.source, task.target, min_confidence=0).mappings if m.subject_id in task.judged]
+        mappings = [
+            m for m in align(task.source, task.target, min_confidence=0).mappings if m.subject_id in task.judged
+        ]
         mapped = [{(m.subject_id, m.object_id) for m in mappings if m.confidence >= lowest} for lowest in THRESHOLDS]
         print(f"{task.name} ({len(task.right):,} pairs):", *(f"{scores(pairs, task.right)[2]:.3f}" for pairs in mapped))
 
@@ -82,7 +86,9 @@ def anatomy(data: Path) -> None:
     mouse, human = (ontoembed.load_ontology(data / f"alignment/{name}.owl.gz") for name in ("mouse", "human"))
     mapped = {(mapping.subject_id, mapping.object_id) for mapping in align(mouse, human).mappings}
     seconds = time.perf_counter() - start
-    right = {(first, second) for first, second, _, _ in read_cells(ontoembed.InputFile(data / "alignment/reference.rdf.gz"))}
+    right = {
+        (first, second) for first, second, _, _ in read_cells(ontoembed.InputFile(data / "alignment/reference.rdf.gz"))
+    }
     print("Anatomy: precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(*scores(mapped, right)), f"in {seconds:.1f} s")
 
 

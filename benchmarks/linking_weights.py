@@ -7,7 +7,7 @@ Run it after any change to the linker's features. docs/matching.md says what DAT
 
 import argparse
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -89,16 +89,20 @@ def fit_weights(sets: list[Examples]) -> dict[str, float]:
     return {name: round(weight, 3) for name, weight in zip(names, fitted.x.tolist(), strict=True)}
 
 
-def examples_of(tasks: Iterable[Task], encoder: str | None) -> Iterator[Examples]:
-    """Each task with its training names and without. MeSH is too large to encode on a processor."""
+def examples_of(tasks: list[Task], encoder: str | None) -> Iterator[Examples]:
+    """Each task with its training names and without. Encoding is slow, so an encoder gets all diseases in MEDIC."""
+    if encoder:
+        ncbi, _, cdr_diseases, _ = tasks
+        known = set(ncbi.ontology.ids)
+        mentions = ncbi.mentions + [mention for mention in cdr_diseases.mentions if mention.ids & known]
+        tasks = [ncbi._replace(mentions=mentions, training_names={})]
     for task in tasks:
-        if not encoder or len(task.ontology) < 100_000:
-            yield collect_examples(task, {}, encoder)
-            if task.training_names and not encoder:
-                yield collect_examples(task, task.training_names, encoder)
+        yield collect_examples(task, {}, encoder)
+        if task.training_names:
+            yield collect_examples(task, task.training_names, encoder)
 
 
-def write_weights(tasks: Iterable[Task], encoder: str | None) -> None:
+def write_weights(tasks: list[Task], encoder: str | None) -> None:
     path = Path(ranking.__file__).with_name("weights.json")
     weights = json.loads(path.read_text())
     weights["with a pretrained encoder" if encoder else "alone"] = fit_weights(list(examples_of(tasks, encoder)))

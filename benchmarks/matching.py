@@ -1,4 +1,4 @@
-"""Coverage, accuracy and speed of concept matching, beside exact look-up, PhraseMatcher and gilda.
+"""Coverage and speed of finding concepts, beside exact look-up, PhraseMatcher and gilda.
 
     python benchmarks/matching.py DATA --gilda gilda/bin/python --model umls.model
 
@@ -7,7 +7,6 @@ Every tool gets the same labels and synonyms. docs/matching.md says what DATA ho
 
 import argparse
 import gzip
-import json
 import subprocess
 import sys
 import tempfile
@@ -16,7 +15,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from matching_data import cdr_mentions, coverage, ddi_sentences, linking_scores
+from matching_data import coverage, ddi_sentences
+from matching_tools import names_of, run_in
 
 import ontoembed
 
@@ -30,7 +30,7 @@ GILDA_LINES = 2000
 class Bench:
     def __init__(self, data: Path, work: Path, gilda: str | None) -> None:
         self.data, self.work = data, work
-        self.pythons = dict.fromkeys(("ontoembed", "exact", "phrasematcher"), sys.executable)
+        self.pythons = dict.fromkeys(("ontoembed", "ontoembed_rules", "exact", "phrasematcher"), sys.executable)
         self.pythons |= {"gilda": gilda} if gilda else {}
 
     def vocabulary(self, *files: str) -> dict[str, Any]:
@@ -38,14 +38,10 @@ class Bench:
         ontology = ontoembed.load_ontology(*(self.data / file for file in files))
         model = self.work / "+".join(Path(file).name for file in files)
         ontoembed.Embedding(ontology, np.zeros((len(ontology), 300), np.float32)).save(model)
-        names = [(label, concept, True) for label, concept in zip(ontology.labels, ontology.ids, strict=True) if label]
-        names += [(row["text"], ontology.ids[row["concept"]], False) for row in ontology.synonyms.to_pylist()]
-        return {"names": names, "model": str(model)}
+        return {"names": names_of(ontology, {}), "model": str(model)}
 
     def run(self, tool: str, job: dict[str, Any]) -> Any:
-        (path := self.work / "job.json").write_text(json.dumps(job))
-        command = [self.pythons[tool], Path(__file__).with_name("matching_tools.py"), tool, path]
-        return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+        return run_in(self.pythons[tool], tool, job)
 
     def coverage(self) -> None:
         texts, mentions = zip(*ddi_sentences(self.data), strict=True)
@@ -53,18 +49,6 @@ class Bench:
             job = self.vocabulary(*files) | {"texts": texts}
             for tool in self.pythons:
                 print(f"DDI, {' + '.join(files)}, {tool}: {coverage(mentions, self.run(tool, job)['spans']):.3f}")
-
-    def accuracy(self, split: str) -> None:
-        job = self.vocabulary("mesh")
-        mentions = cdr_mentions(self.data, split, {concept for _, concept, _ in job["names"]})
-        job |= {"mentions": [m.text for m in mentions], "documents": [m.document for m in mentions]}
-        runs = {tool: (tool, job) for tool in self.pythons}
-        runs["ontoembed without documents"] = ("ontoembed", job | {"documents": ""})
-        for name, run in runs.items():
-            answers = self.run(*run)["answers"]
-            for kind in ("Chemical", "Disease"):
-                right, of_answers = linking_scores(mentions, answers, kind)
-                print(f"CDR {split}, {kind}, {name}: {right:.3f} right, {of_answers:.3f} of answers")
 
     def speed(self, models: list[str]) -> None:
         (corpus := self.work / "text.txt").write_bytes(
@@ -92,15 +76,12 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--gilda", metavar="PYTHON", help="a Python that has gilda")
     parser.add_argument("--model", action="append", default=[], help="a further saved model whose start-up to time")
-    parser.add_argument("--split", default="Test", choices=["Training", "Development", "Test"], help="of CDR")
-    parser.add_argument("--only", choices=["coverage", "accuracy", "speed"])
+    parser.add_argument("--only", choices=["coverage", "speed"])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         bench = Bench(arguments.data, Path(work), arguments.gilda)
         if arguments.only in (None, "coverage"):
             bench.coverage()
-        if arguments.only in (None, "accuracy"):
-            bench.accuracy(arguments.split)
         if arguments.only in (None, "speed"):
             bench.speed(arguments.model)
 

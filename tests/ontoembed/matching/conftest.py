@@ -3,6 +3,7 @@
 import pytest
 
 import ontoembed
+from ontoembed.ontology.build import build
 
 TERMS = {
     "drug": "",
@@ -88,3 +89,19 @@ def matcher(terms):
 def found(matcher):
     """The text and label of each match."""
     return lambda text, by=matcher: [(match.text, match.label) for match in by.find(text)]
+
+
+@pytest.fixture(scope="session")
+def named():
+    """Build an ontology from labels, each with its exact synonyms."""
+
+    def make(terms):
+        draft = ontoembed.Draft()
+        for number, (label, synonyms) in enumerate(terms.items()):
+            draft.concepts.add(f"X:{number}")
+            draft.labels.add(f"X:{number}", label, "")
+            for synonym in synonyms:
+                draft.synonyms.add(f"X:{number}", synonym, "EXACT", "")
+        return build(draft)
+
+    return make

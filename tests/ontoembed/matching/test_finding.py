@@ -196,7 +196,8 @@ def test_plain_names_are_found_as_a_regular_expression_finds_them(names, data):
 
 def test_an_ontology_without_names_matches_nothing():
     matcher = Matcher(Ontology.of_ids(["X:1"]))
-    assert (matcher.find("it's X:1"), matcher.link(["s", "something"])) == ([], [[], []])
+    assert matcher.find("it's X:1") == []
+    assert matcher.link(["s", "something"]) == [[], []]
 
 
 def test_a_related_synonym_of_three_letters_needs_the_concept_named_in_its_document(found):

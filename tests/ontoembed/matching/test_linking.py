@@ -40,9 +40,7 @@ def test_a_mention_gets_its_concept_or_no_answer(matcher, mention, label):
 
 
 def test_a_name_that_is_only_part_of_the_mention_is_doubtful(matcher):
-    [[best]] = matcher.link(["artery disease"], count=1)
-    assert best.calibrated
-    assert best.score < 0.5
+    assert all(candidate.score < 0.5 for candidate in matcher.link(["artery disease"])[0])
 
 
 def test_scores_fall_from_exact_through_variants_to_approximate(matcher):
@@ -58,7 +56,8 @@ def test_candidates_are_ranked_and_limited(matcher):
 
 def test_a_sign_rules_out_the_other_enantiomer(matcher):
     signed, unsigned = matcher.link(["(-)-catechin", "catechin"])
-    assert (labels(signed), len(unsigned)) == (["(-)-catechin"], 2)
+    assert labels(signed) == ["(-)-catechin"]
+    assert len(unsigned) == 2
 
 
 def test_a_split_mention_gives_each_of_its_parts(matcher):
@@ -91,3 +90,20 @@ def test_a_wrong_call_says_what_to_do(matcher, arguments, message):
 def test_a_symbol_with_a_number_is_an_element_only_as_an_ion_or_a_gas(graph, mention, expected):
     names = {f"X:{name}": name for name in ("oxygen", "boron", "carbon", "iron")}
     assert labels(ontoembed.Matcher(graph([], names, names)).link([mention])[0]) == expected
+
+
+@pytest.mark.parametrize(
+    ("mention", "document", "label"),
+    [
+        ("RF", "RF (renal failure) is common.", "Failure, Renal"),
+        ("severe RF-related", "renal failure (RF)", "Failure, Renal"),
+        ("Zorbex", "We gave warfarin (Zorbex) daily.", "warfarin"),
+        ("Zorbex", "We gave Zorbex (warfarin) daily.", "warfarin"),
+        ("Zorbex", "We gave Zorbex and warfarin.", None),
+        ("FLX", "FLX and aspirin; fluoxetine was stopped.", "fluoxetine"),
+        ("FLX", "FLX and aspirin.", None),
+        ("P", "prednisone (P)", "prednisone"),
+    ],
+)
+def test_the_document_explains_an_abbreviation_or_a_brand(matcher, mention, document, label):
+    assert labels(matcher.link([mention], document)[0])[:1] == ([label] if label else [])

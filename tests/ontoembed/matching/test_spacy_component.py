@@ -26,7 +26,8 @@ def test_spans_carry_their_concept_and_vector_through_saving(model, tmp_path):
     empty, doc = spacy.load(tmp_path / "pipeline").pipe(["", "😀 Acetylsalicylic acid in water."])
     copy = spacy.tokens.Doc(nlp.vocab).from_bytes(doc.to_bytes())
     assert facts(copy.spans["concepts"]) == [("Acetylsalicylic acid", "T:05", "aspirin", [5, 5])]
-    assert (len(empty.spans["concepts"]), doc[:1]._.concept_id) == (0, None)
+    assert len(empty.spans["concepts"]) == 0
+    assert doc[:1]._.concept_id is None
 
 
 def test_the_entities_of_another_component_are_linked(model):
@@ -43,3 +44,13 @@ def test_an_ontology_gives_ids_without_vectors(terms_file):
     nlp.add_pipe("ontoembed", config={"source": str(terms_file)})
     doc = nlp("aspirin")
     assert [(span.kb_id_, span._.concept_vector) for span in doc.spans["concepts"]] == [("T:05", None)]
+
+
+@pytest.mark.parametrize("link_entities", [False, True])
+def test_spans_say_what_the_text_denies(terms_file, link_entities):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "DRUG", "pattern": "aspirin"}])
+    nlp.add_pipe("ontoembed", config={"source": str(terms_file), "link_entities": link_entities})
+    first, second = nlp.pipe(["No aspirin. Then aspirin.", "Her mother takes aspirin."])
+    assert [span._.concept_negated for span in first.spans["concepts"]] == [True, False]
+    assert [span._.concept_family for span in second.spans["concepts"]] == [True]

@@ -63,3 +63,26 @@ def test_an_unknown_id_is_reported_with_its_line(terms, tmp_path):
     (names := tmp_path / "names.tsv").write_text("name\tid\nEcotrin\tT:05\nZed\tT:999\n")
     with pytest.raises(ontoembed.NotFoundError, match=r"names.tsv, line 3: .*T:999"):
         Matcher(terms, names=names)
+
+
+@pytest.mark.parametrize("table", ["term,id\naspirin,T:05", "name,reason\naspirin,too common", 'name\n"aspirin"'])
+def test_a_table_of_blocked_names_needs_only_a_column_of_names(terms, tmp_path, table):
+    (blocked := tmp_path / "blocked.csv").write_text(table)
+    assert Matcher(terms, blocked=blocked).find("aspirin") == []
+
+
+@pytest.mark.parametrize("table", ["aspirin,T:05", "aspirin;too common", "aspirin\tT:05", "word,why\naspirin,common"])
+def test_a_table_of_blocked_names_without_a_header_is_refused(terms, tmp_path, table):
+    (blocked := tmp_path / "blocked.csv").write_text(table)
+    with pytest.raises(ontoembed.InputError, match="no header"):
+        Matcher(terms, blocked=blocked)
+
+
+def test_a_list_of_blocked_names_may_hold_commas(terms, tmp_path):
+    (blocked := tmp_path / "blocked.txt").write_text('1,2-dioxane\nalpha,beta-diol\n"Leukemia, Myeloid, Acute"\n')
+    assert Matcher(terms, blocked=blocked).find("1,2-dioxane and acute myeloid leukemia") == []
+
+
+def test_a_blocked_name_does_not_fall_to_a_concept_that_only_derives_it(named):
+    ontology = named({"warfarin": [], "warfarin sodium": []})
+    assert Matcher(ontology, blocked=[("warfarin", "X:0")]).find("warfarin") == []

@@ -56,9 +56,21 @@ class Document:
 
     def abbreviated(self, mention: str) -> Span | None:
         """The most frequent of the document's names that the mention may be short for."""
-        fitting = [span for span in self.spans if _may_spell_out(mention, self.text[span[0] : span[1]])]
-        counts = Counter(meaning.concepts for _, _, meaning in fitting)
-        return max(fitting, key=lambda span: counts[span[2].concepts], default=None)
+        for name in self._long_names.get(_first_letter(mention), ()):
+            if abbreviations.may_abbreviate(mention, self.text[name[0] : name[1]]):
+                return name
+        return None
+
+    @cached_property
+    def _long_names(self) -> dict[str, list[Span]]:
+        """A span of each distinct name that is no abbreviation, by its first letter, the commonest concepts first."""
+        counts = Counter(meaning.concepts for _, _, meaning in self.spans)
+        distinct = {self.text[span[0] : span[1]]: span for span in self.spans}
+        by_letter: dict[str, list[Span]] = {}
+        for name, span in sorted(distinct.items(), key=lambda item: -counts[item[1][2].concepts]):
+            if not abbreviations.is_short_form(name):
+                by_letter.setdefault(_first_letter(name), []).append(span)
+        return by_letter
 
     @cached_property
     def _spans_by_start(self) -> dict[int, Span]:
@@ -69,5 +81,5 @@ class Document:
         return {span[1]: span for span in self.spans}
 
 
-def _may_spell_out(short: str, name: str) -> bool:
-    return not abbreviations.is_short_form(name) and abbreviations.may_abbreviate(short, name)
+def _first_letter(text: str) -> str:
+    return next(filter(str.isalpha, text.lower()), "")

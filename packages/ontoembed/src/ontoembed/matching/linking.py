@@ -31,7 +31,7 @@ class Candidate(NamedTuple):
     text: str
     """The wording that was found: the mention, its long form, a variant, or one part of a split mention."""
     calibrated: bool = False
-    """Whether the score is a probability from the learnt linker. If not, it is the fixed score of a rule."""
+    """Whether the score is a probability. It is not for a rule, whose score is fixed, nor with a pretrained encoder."""
 
 
 Question = tuple[str, Document]
@@ -113,7 +113,7 @@ class Linker:
             answers[mention, document] = [
                 {concept: named[concept] for concept in named if concept in probabilities}
                 or {
-                    concept: Reading(round(probability, 3), wording, calibrated=True)
+                    concept: Reading(round(probability, 3), wording, ranker.is_calibrated)
                     for concept, probability in probabilities.items()
                     if probability >= LOWEST_PROBABILITY
                 }

@@ -13,6 +13,7 @@ from ontoembed.matching.lexicon import Lexicon
 VARIANT, SPLIT, MISSPELT = 0.15, 0.05, 0.35
 """What each step away from the mention's own words takes off the score."""
 _OTHER_SIGN = 0.12
+_BLOCK_WORDINGS = 200
 
 
 class Reading(NamedTuple):
@@ -39,11 +40,14 @@ class Rules:
         coordinations = {wording: list(splits(wording)) for wording in unread}
         parts = list({part: None for ways in coordinations.values() for way in ways for part in way})
         of_part = dict(zip(parts, self._read_wholes(parts, SPLIT), strict=True))
-        readings = []
-        for wording, whole in zip(wordings, wholes, strict=True):
-            ways = [[of_part[part] for part in way if of_part[part]] for way in coordinations.get(wording, ())]
-            readings.append([whole] if whole else max(ways, key=len, default=[]) or self._read_misspelt(wording))
-        return readings
+        readings = {wording: [whole] for wording, whole in zip(wordings, wholes, strict=True) if whole}
+        for wording, ways in coordinations.items():
+            read_ways = ([of_part[part] for part in way if of_part[part]] for way in ways)
+            readings[wording] = max(read_ways, key=len, default=[])
+        unread = [wording for wording in unread if not readings[wording]]
+        for start in range(0, len(unread), _BLOCK_WORDINGS):
+            readings |= self._read_misspelt(unread[start : start + _BLOCK_WORDINGS])
+        return [readings[wording] for wording in wordings]
 
     def read_names(self, wordings: Sequence[str], loss: float = 0.0) -> list[Readings]:
         """Only the concepts that have the wording itself as a name."""
@@ -60,10 +64,14 @@ class Rules:
             readings[at] = self._drop_opposites(wordings[at], inexact)
         return readings
 
-    def _read_misspelt(self, wording: str) -> list[Readings]:
-        (close,) = self._look_up([[(name, MISSPELT) for name in self._misspellings.close_names(wording)]])
-        close = self._drop_opposites(wording, close)
-        return [close] if close else []
+    def _read_misspelt(self, wordings: list[str]) -> dict[str, list[Readings]]:
+        close = self._look_up(
+            [(name, MISSPELT) for name in names] for names in self._misspellings.close_names(wordings)
+        )
+        possible = {
+            wording: self._drop_opposites(wording, named) for wording, named in zip(wordings, close, strict=True)
+        }
+        return {wording: [readings] for wording, readings in possible.items() if readings}
 
     def _drop_opposites(self, wording: str, readings: Readings) -> Readings:
         return {

@@ -17,6 +17,8 @@ MIN_CONFIDENCE = 0.8
 _BEST_THRESHOLD = 0.75
 """The score with the best F1 in `benchmarks/aligning.py`. Confidences are scaled so that it is `MIN_CONFIDENCE`."""
 _ANCHOR_SCORE = 0.9
+_SAME_ID = 2.0
+"""Above every score, so that such a concept gets no other partner; and above every confidence that is written."""
 _STRUCTURE_SHARE = 0.3
 """How much of a pair's distance from 1 its place in the graphs can take away, or add."""
 
@@ -71,11 +73,12 @@ def align(source: Ontology, target: Ontology, *, min_confidence: float = MIN_CON
         raise SettingError(f"min_confidence must be from 0 to 1, not {min_confidence}.")
     both = join(source, target)
     rows = target.indices(source.column("id"))
-    shared = {(row, len(source) + rows.item(row)): 2.0 for row in np.flatnonzero(rows >= 0).tolist()}
+    shared = {(row, len(source) + rows.item(row)): _SAME_ID for row in np.flatnonzero(rows >= 0).tolist()}
     comparer = NameComparer(both, len(source))
     scores = comparer.equal() | shared
     anchors = [pair for pair in _choose_one_to_one(scores, both) if scores[pair] >= _ANCHOR_SCORE]
-    for pair, score in comparer.similar({concept for pair in anchors for concept in pair}).items():
+    anchored = {concept for anchor in anchors for concept in anchor}
+    for pair, score in comparer.similar(anchored).items():
         scores[pair] = max(score, scores.get(pair, 0))
     scores = _weigh_structure(scores, both, anchors) | shared
     mappings = []

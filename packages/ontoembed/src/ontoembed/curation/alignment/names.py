@@ -25,6 +25,8 @@ SAME_STEMS, SYMBOL = 0.97, 0.8
 """The similarity of names that differ only in the order and form of their words, and of equal synonyms like ASD."""
 _IMPLIED, _MISSPELT = 0.75, 0.9
 """What a word counts for that only the other concept's ancestors have, or that differs by a slip."""
+_SWAP_EXPONENT = 0.5
+"""A swap counts against the overlap on both sides, so each side bears half of its doubt."""
 _COSINE_SHARE, _FILLER_WEIGHT = 0.25, 0.25
 _NEIGHBOURS, _LOWEST_COSINE = 8, 0.55
 _STEPS_UP = 3
@@ -132,7 +134,7 @@ class NameComparer:
             theirs = self._bags.stems_of(partner)
             for number in self._bags.stems_of(bag):
                 alternatives = self._alternatives(number)
-                share = max(alternatives.get(their_number, 0.0) for their_number in theirs)
+                share = max(alternatives.get(their_number, 0.0) for their_number in theirs) ** _SWAP_EXPONENT
                 if share < _IMPLIED and number in self._implied(self._bags.concepts.item(partner)):
                     share = _IMPLIED
                 if number in misspelt:

@@ -13,6 +13,7 @@ import ontoembed
 from ontoembed.io.atomic import StrPath, output
 from ontoembed.io.packing import check_format
 from ontoembed.io.spreadsheets import as_text
+from ontoembed.readers.sssom import BARE_IDS
 
 if TYPE_CHECKING:
     from ontoembed.curation.alignment.aligning import Alignment
@@ -30,7 +31,6 @@ _BUILT_IN_PREFIXES = {"skos": "http://www.w3.org/2004/02/skos/core#", "semapv": 
 _CURIE = re.compile(r"([A-Za-z_][\w.-]*):(?!//)(.+)")
 _IRI = re.compile(r"(\w+://.*[#/=])(.+)")
 _OBO = "http://purl.obolibrary.org/obo/"
-BARE_IDS = "https://w3id.org/sssom/unknown_prefix/"
 
 
 def check_name(path: StrPath | None) -> None:
@@ -60,7 +60,9 @@ def write_sssom(alignment: Alignment, path: StrPath | None) -> None:
     }
     with output(path) as file:
         file.write("#curie_map:\n")
-        file.writelines(f"#  {json.dumps(prefix)}: {json.dumps(iri)}\n" for prefix, iri in sorted(prefixes.iris.items()))
+        file.writelines(
+            f"#  {json.dumps(prefix)}: {json.dumps(iri)}\n" for prefix, iri in sorted(prefixes.iris.items())
+        )
         file.writelines(f"#{key}: {json.dumps(value)}\n" for key, value in metadata.items())
         csv.writer(file, delimiter="\t", lineterminator="\n").writerows([_COLUMNS, *rows])
 

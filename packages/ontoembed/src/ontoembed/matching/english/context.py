@@ -65,7 +65,7 @@ _DOUBTS = _any_of(
 )
 _DOUBT = re.compile(rf"\b{_DOUBTS}\b")
 _DOUBTED_AFTER = re.compile(
-    rf" ?\?|{_VERB} (?:suspected|possible|probable|likely|unlikely|questionable|uncertain){_ITEM_END}"
+    rf"{_VERB} (?:suspected|possible|probable|likely|unlikely|questionable|uncertain){_ITEM_END}"
     rf"|(?:{_VERB} not(?: been)?| cannot be| could not be| can't be) (?:excluded|ruled out)"
 )
 _TELLS = _any_of("report, state, say, said, note, notice, den[iy], describe, think, feel")
@@ -87,15 +87,22 @@ _ITEM_BREAK = re.compile(r",|\b(?:or|and)\b")
 _SPACES = re.compile(r"\s\s+|[^\S ]")
 _MOST_WORDS_TO_FINDING = 6
 
-_CUE_WORDS = frozenset(
-    b"""no not never t neither nor without w free absence absent none negative deny denies denied denying ruled rule
-    ruling excluded possible possibly probable probably questionable questionably question suspect suspected suspicion
-    suspicious presumed presumably likely unlikely uncertain perhaps maybe concern concerns concerning suggestive may
-    might could r exclude whether equivocal family fh fhx mother father parent grandmother grandfather grandparent
-    brother sister sibling aunt uncle cousin niece nephew mothers fathers parents grandmothers grandfathers grandparents
-    brothers sisters siblings aunts uncles cousins nieces nephews mom dad relatives son sons daughter
-    daughters""".split()
+_DENIAL_WORDS = frozenset(
+    b"""no not never t neither nor without w free absence absent none negative deny denies denied denying ruled
+    excluded""".split()
 )
+_DOUBT_WORDS = frozenset(
+    b"""possible possibly probable probably questionable questionably question suspect suspected suspicion suspicious
+    presumed presumably likely unlikely uncertain perhaps maybe concern concerns concerning suggestive may might could
+    r rule ruled ruling exclude excluded whether equivocal""".split()
+)
+_KIN_WORDS = frozenset(
+    word + plural
+    for word in b"""family fh fhx mother father parent grandmother grandfather grandparent brother sister sibling aunt
+    uncle cousin niece nephew mom dad relatives son daughter""".split()
+    for plural in (b"", b"s")
+)
+_CUE_WORDS = _DENIAL_WORDS | _DOUBT_WORDS | _KIN_WORDS
 """Every cue has one of these, so that most findings are settled without a regular expression."""
 _LETTERS = bytes(ord(chr(byte).lower()) if chr(byte).isalpha() and byte < 128 else 32 for byte in range(256))
 
@@ -105,17 +112,18 @@ def read_context(text: str, start: int, end: int, names: Sequence[tuple[int, int
     first = max(start - REACH, text.rfind(". ", max(start - REACH, 0), start) + 1)
     before, after = text[first:start], text[end : end + _REACH_AFTER].partition(". ")[0]
     words = f"{before} {after}".encode("ascii", "replace").translate(_LETTERS).split()
-    if _CUE_WORDS.isdisjoint(words) and "?" not in text[max(start - 2, 0) : end + 2]:
+    cues = _CUE_WORDS.intersection(words)
+    is_queried = before.endswith("?") or after.startswith("?")
+    if not (cues or is_queried):
         return PLAIN
     for name_start, name_end, _ in names:
         if first <= name_start and name_end <= start:
             before = before[: name_start - first] + _FINDING * (name_end - name_start) + before[name_end - first :]
-    is_queried = before.endswith(("?", " ? "))
     before = _normalise(_SENTENCE_END.split(before + text[start])[-1][:-1])
-    after = _normalise(after[0] if after.startswith("?") else _SENTENCE_END.split(after, maxsplit=1)[0])
-    uncertain = is_queried or bool(_DOUBTED_AFTER.match(after)) or _is_governed(_DOUBT, before, after)
-    negated = bool(_DENIED_AFTER.match(after)) or _is_governed(_DENIAL, before, after)
-    return Context(negated, uncertain, _is_about_relative(before, after))
+    after = _normalise(_SENTENCE_END.split(after, maxsplit=1)[0])
+    negated = bool(cues & _DENIAL_WORDS and (_DENIED_AFTER.match(after) or _is_governed(_DENIAL, before, after)))
+    uncertain = bool(cues & _DOUBT_WORDS and (_DOUBTED_AFTER.match(after) or _is_governed(_DOUBT, before, after)))
+    return Context(negated, uncertain or is_queried, bool(cues & _KIN_WORDS) and _is_about_relative(before, after))
 
 
 def _normalise(text: str) -> str:

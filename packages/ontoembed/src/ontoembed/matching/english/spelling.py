@@ -38,7 +38,7 @@ _ENDINGS = [
     *[("bus", "bi"), ("ulus", "uli"), ("olus", "oli"), ("ccus", "cci")],
 ]
 _ENDINGS_BY_LETTER = {letter: [pair for pair in _ENDINGS if pair[1][-1] == letter] for letter in "saei"}
-SHORTEST_MISSPELT_WORD = 7
+_SHORTEST_MISSPELT_WORD = 7
 _NOT_PLURAL = frozenset({"aids", "news", "lens", "means", "odds", "mars", "pons", "arts", "bias", "does", "axes"})
 
 
@@ -118,7 +118,7 @@ def has_one_misspelling(written: str, name: str) -> bool:
 def is_misspelling(written: str, word: str) -> bool:
     """One slip in a long word. Two turn too many names into others: prednisone into prednisolone."""
     written, word = written.removesuffix("s"), word.removesuffix("s")
-    if min(len(written), len(word)) < SHORTEST_MISSPELT_WORD or written.isdigit() or OSA.distance(written, word) > 1:
+    if min(len(written), len(word)) < _SHORTEST_MISSPELT_WORD or written.isdigit() or OSA.distance(written, word) > 1:
         return False
     # The first letter and the ending carry meaning: ethanol and methanol, sulfate and sulfite, lactose and lactase.
     same_ending = written[-3:] == word[-3:] or written.removesuffix("e") == word.removesuffix("e")

@@ -32,13 +32,15 @@ _SINGULAR_ENDINGS = {"ies": "y", "ides": "is", "ses": "sis", "s": ""}
 # The endings of chemistry (-ate, -ide, -ol, -anal) and those that name a kind of illness (-itis, -oma) stay.
 _ENDING = re.compile(
     r"(?<=...)(?:(?<=[oey])(?:sis|tic)|(?<=plas)tic|(?<=ma)tous|ed|ing|ness)$"
-    r"|(?<=....)(?:ically|icity|ical|(?<=[ai]b)(?:ility|le)|ality|ivity|ial|ism|istic|(?<!pig)ment|(?<=nt)ation|ion|ive|ity|ous|ary|ful|ly|ia|ic|ar"
+    r"|(?<=....)(?:ically|icity|ical|(?<=[ai]b)(?:ility|le)|ality|ivity|ial|ism|istic|(?<!pig)ment|(?:(?<=nt)|(?<=ong))ation|ion|ive|ity|ous|ary|ful|ly|ia|ic|ar"
     r"|(?<=[ae]n)(?<!pigmen)(?:ce|cy|t)|(?<=[^e]{2})en|ae|um|is|[ay])$"
     r"|(?<=...)(?:(?<!an)al|us|[ei])$"
 )
-_NUMERAL_BEFORE_LETTER = re.compile(r"\b(I(?=[a-c]\b)|(?<=[Tt]ype )I(?=[A-Za-h]\b)(?![IVX])|I{2,3}(?=[A-Ha-h]\b)|IV(?=[ABab]\b))")
-_DOUBLED = re.compile(r"([a-z])\1")
-_MOST_ENDINGS = 2
+_NUMERAL_BEFORE_LETTER = re.compile(
+    r"\b(I(?=[a-c]\b)|(?<=[Tt]ype )I(?=[A-Za-h]\b)(?![IVX])|I{2,3}(?=[A-Ha-h]\b)|IV(?=[ABab]\b))"
+)
+_DOUBLED = re.compile(r"([a-z])(?=\1)")
+_MOST_ENDINGS, _LONGEST_ENDING = 2, 6
 
 
 def part_numerals(text: str) -> str:
@@ -66,8 +68,11 @@ def stem(word: str) -> str:
         return NUMERALS[lowered]
     if word.isdigit() or len(word) < 3 or (word.isupper() and len(word) < 4):
         return lowered
-    singular = _PLURAL.sub(lambda plural: _SINGULAR_ENDINGS[plural[0]], lowered)
+    plural = _PLURAL.search(lowered) if lowered.endswith("s") else None
+    singular = lowered[: plural.start()] + _SINGULAR_ENDINGS[plural[0]] if plural else lowered
     root = americanise(_IRREGULAR.get(lowered) or _IRREGULAR.get(singular, singular))
     for _ in range(_MOST_ENDINGS):
-        root = _ENDING.sub("", root, count=1)
-    return _DOUBLED.sub(r"\1", root).replace("y", "i")
+        if not (ending := _ENDING.search(root, max(len(root) - _LONGEST_ENDING, 3))):
+            break
+        root = root[: ending.start()]
+    return _DOUBLED.sub("", root).replace("y", "i")

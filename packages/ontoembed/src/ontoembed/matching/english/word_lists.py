@@ -77,6 +77,7 @@ _SIMILAR = """small tiny little; large big enlarged; broad wide; thin slender; d
     palmar palm; plantar sole; digit finger; cranial skull; cervical neck; thoracic chest; vertebral vertebra spine;
     osseous bone; articular joint; vascular vessel; neural nerve; intestinal bowel; myocardial heart; vesical bladder;
     limb extremity; otic aural ear; ophthalmic ocular eye; multiple numerous;
-    preterm premature"""
+    preterm premature; anal anus; ungual nail; aplasia agenesis absence; abnormality involvement;
+    impairment impediment deficit"""
 SIMILAR_WORDS = [group.split() for group in f"{_ALIKE};{_SIMILAR}".split(";")]
 """Words that may stand for each other, until an ontology's names show that it tells them apart."""

@@ -48,8 +48,7 @@ class NameIndex:
 
     def keys_of(self, phrases: Sequence[str]) -> list[int]:
         """The key of each whole phrase, or -1 where no name can have it."""
-        keys = Keys("\n".join(phrases))
-        starts, ends = _bounds(keys, np.fromiter(map(len, phrases), int, len(phrases)))
+        keys, starts, ends = key_phrases(phrases)
         hashes = keys.hashes(starts, keys.stem_ends(starts, ends))
         return list(np.where(self._wholes.take(hashes >> self._shift), hashes.astype(int), -1).tolist())
 
@@ -95,6 +94,12 @@ def sorted_by(hashes: Hashes) -> tuple[Hashes, Hashes]:
     return (pairs >> np.uint64(32)).astype(np.uint32), pairs.astype(np.uint32)
 
 
+def key_phrases(phrases: Sequence[str]) -> tuple[Keys, Indices, Indices]:
+    """The keys of all the phrases, and where each phrase starts and ends among them."""
+    keys = Keys("\n".join(phrases))
+    return keys, *_bounds(keys, np.fromiter(map(len, phrases), int, len(phrases)))
+
+
 def keyed_blocks(names: pa.ChunkedArray) -> Iterator[tuple[int, Keys, Indices, Indices]]:
     """Block by block: the number of its first name, its keys, and where each name starts and ends among them."""
     first = 0
@@ -103,13 +108,13 @@ def keyed_blocks(names: pa.ChunkedArray) -> Iterator[tuple[int, Keys, Indices, I
         cuts = np.searchsorted(sizes, np.arange(0, sizes.max(initial=0), _BLOCK_BYTES))
         for start, end in pairwise(np.unique([*cuts, len(chunk)]).tolist()):
             block = chunk[start:end]
-            keys = Keys(text := _joined(block))
+            keys = Keys(text := _join(block))
             lengths = pc.binary_length(block) if text.isascii() else pc.utf8_length(block)
             yield first + start, keys, *_bounds(keys, to_numpy(lengths))
         first += len(chunk)
 
 
-def _joined(names: Texts) -> str:
+def _join(names: Texts) -> str:
     return str(pc.binary_join(pa.ListArray.from_arrays([0, len(names)], texts(names)), pa.scalar("\n", TEXT))[0])
 
 

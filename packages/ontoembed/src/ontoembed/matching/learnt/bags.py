@@ -3,7 +3,7 @@
 import hashlib
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ontoembed.core.arrays import Floats
+from ontoembed.matching.arrays import Keys, pair_keys, search
 from ontoembed.matching.english import word_lists
 from ontoembed.matching.english.stems import split_words, stem
 from ontoembed.matching.folding import fold
-from ontoembed.matching.learnt.arrays import Keys, pair_keys, search
 from ontoembed.matching.names import DERIVED, Names
 from ontoembed.ontology.columns import Indices, Texts, changed_where, texts, to_numpy
 
@@ -70,7 +70,6 @@ class Bags:
         return _sums(hashes[self.stems], self.offsets)
 
 
-@lru_cache(maxsize=1 << 16)
 def hash_stem(word_stem: str) -> int:
     """64 bits, of which the lowest four are 0 and so stay free in any sum."""
     return int.from_bytes(hashlib.blake2b(word_stem.encode(errors="replace"), digest_size=8).digest(), "little") & ~15

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from ontoembed.core.matrices import Dense, unit
-from ontoembed.matching.learnt.arrays import search
+from ontoembed.matching.arrays import search
 from ontoembed.matching.learnt.bags import Bags, hash_stem
 from ontoembed.ontology.columns import Indices
 

@@ -10,11 +10,11 @@ from rapidfuzz import fuzz, process
 from scipy import sparse
 
 from ontoembed.core.matrices import Dense, unit
+from ontoembed.matching.arrays import expand_ranges, pair_keys, search
 from ontoembed.matching.english.abbreviations import is_short_form
 from ontoembed.matching.english.stems import stems_of
-from ontoembed.matching.learnt.arrays import expand_ranges, pair_keys, search
 from ontoembed.matching.learnt.model import LearntModel
-from ontoembed.matching.learnt.neighbours import dequantise
+from ontoembed.matching.learnt.neighbours import cosines
 from ontoembed.matching.names import SYNONYM, TAUGHT
 from ontoembed.matching.pretrained import encode_texts
 from ontoembed.ontology.columns import Indices
@@ -25,6 +25,8 @@ _MOST_STEMS_IN_SUBSETS = 7
 _SUBSETS = (np.arange(1, 1 << _MOST_STEMS_IN_SUBSETS)[:, None] >> np.arange(_MOST_STEMS_IN_SUBSETS) & 1).astype(
     np.uint64
 )
+_TAUGHT_TO_SHOW_DOMAIN = 500
+"""So many taught concepts show which branches are wanted. A handful says nothing of the others."""
 _NO_LETTER = re.compile(r"[\W_]+")
 _AFTER_HEAD = re.compile(r" (?:of|in|with|on|to|by|during|from|due) .*|[,(].*")
 
@@ -77,8 +79,7 @@ class EvidenceCollector:
         pairs = np.unique(np.concatenate(retrieved))
         owners, bags = pairs >> 32, pairs & 0xFFFFFFFF
         features = {
-            name: np.einsum("ij,ij->i", directions[owners], dequantise(index.codes[bags]))
-            for name, (index, directions) in searches.items()
+            name: cosines(directions, owners, index.codes, bags) for name, (index, directions) in searches.items()
         }
         names = model.texts_of(bags)
         features["cosine"] **= 2
@@ -120,8 +121,7 @@ class EvidenceCollector:
         distinct, inverse = np.unique(pair_keys(ours[our_rows], theirs[their_rows]), return_inverse=True)
         our_words, their_stems = distinct >> 32, distinct & 0xFFFFFFFF
         by_thesaurus = model.thesaurus.similarity(words.numbers[our_words], their_stems)
-        cosines = np.einsum("ij,ij->i", words.stem_directions[our_words], dequantise(model.stem_codes[their_stems]))
-        by_vectors = np.maximum(by_thesaurus, np.clip(cosines, 0, 1))
+        by_vectors = cosines(words.stem_directions, our_words, model.stem_codes, their_stems).clip(by_thesaurus, 1)
 
         def total(pairs: Indices, values: Dense) -> Dense:
             return np.bincount(pairs, values, len(bags))
@@ -153,20 +153,21 @@ class EvidenceCollector:
 
     def _priors(self, bags: Indices) -> dict[str, Dense]:
         sources, concepts = self._model.bags.sources[bags], self._model.bags.concepts[bags]
-        features = {name: np.log1p(counts[concepts], dtype=float) for name, counts in self._counts.items()}
+        features = {name: values[concepts] for name, values in self._concept_priors.items()}
         return features | {"is_taught": sources == TAUGHT, "is_synonym": sources >= SYNONYM}
 
     @cached_property
-    def _counts(self) -> dict[str, Indices]:
-        bags, ontology = self._model.bags, self._model.ontology
-        is_taught = np.bincount(bags.concepts[bags.sources == TAUGHT], minlength=len(ontology)) > 0
-        in_family = is_taught + ontology.parents.T @ is_taught.astype(int)
+    def _concept_priors(self) -> dict[str, Dense]:
+        bags, parents = self._model.bags, self._model.ontology.parents
+        taught = np.bincount(bags.concepts[bags.sources == TAUGHT], minlength=parents.shape[0])
+        is_taught = (taught > 0).astype(int)
+        in_family = is_taught + parents.T @ is_taught
+        is_apart = in_family + parents @ in_family == 0
         return {
-            "taught_relatives": in_family + ontology.parents @ in_family,
-            "lacks_taught_relatives": is_taught.any() & (in_family + ontology.parents @ in_family == 0),
-            "names": np.bincount(bags.concepts, minlength=len(ontology)),
-            "taught_names": np.bincount(bags.concepts[bags.sources == TAUGHT], minlength=len(ontology)),
-            "children": np.bincount(ontology.parents.indices, minlength=len(ontology)),
+            "lacks_taught_relatives": is_apart * min(is_taught.sum() / _TAUGHT_TO_SHOW_DOMAIN, 1),
+            "names": np.log1p(np.bincount(bags.concepts, minlength=parents.shape[0])),
+            "taught_names": np.log1p(taught),
+            "children": np.log1p(np.bincount(parents.indices, minlength=parents.shape[0])),
         }
 
     @cached_property

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property
+from importlib import resources
 from typing import Any, TypeVar
 
 import numpy as np
@@ -29,8 +30,12 @@ log = logging.getLogger(__name__)
 Part = TypeVar("Part")
 Arrays = dict[str, Array]
 
-LEARNING_VERSION = 1
-"""Raise this with any change to what is learnt or to the stems, so that old cache entries are not used."""
+LEARNING_VERSION = 2
+"""Raise this with any change to how vectors are learnt, so that old cache entries are not used."""
+_THESAURUS_SOURCES = (
+    *(f"english/{name}.py" for name in ("opposites", "spelling", "stems", "word_lists")),
+    *(f"learnt/{name}.py" for name in ("bags", "thesaurus")),
+)
 _CACHED_FROM_NAMES, _ANNOUNCED_FROM_NAMES = 2000, 20_000
 
 
@@ -122,7 +127,10 @@ class LearntModel:
         return arrays
 
     def _name_arrays(self) -> Iterator[Array]:
-        """All that the thesaurus is learnt from."""
+        """All that the thesaurus is learnt from: the names, and the code that holds the stems and the word lists."""
+        package = resources.files("ontoembed.matching")
+        for file in _THESAURUS_SOURCES:
+            yield np.frombuffer(package.joinpath(file).read_bytes(), np.uint8)
         for chunk in self.names.texts.chunks:
             if len(chunk):
                 _, offsets, letters = chunk.buffers()

@@ -18,7 +18,7 @@ _SCALE = 254
 """A unit vector's components seldom pass a half."""
 _CELL_SIZE, _MOST_CELLS, _PROBES = 400, 4096, 8
 _SAMPLES_PER_CELL, _ROUNDS = 30, 6
-_BLOCK_ROWS = 20_000
+_BLOCK_ROWS, _BLOCK_PAIRS = 20_000, 512
 
 
 def quantise(directions: Dense) -> Codes:
@@ -27,6 +27,16 @@ def quantise(directions: Dense) -> Codes:
 
 def dequantise(codes: Codes) -> Dense:
     return codes.astype(np.float32) / np.float32(_SCALE)
+
+
+def cosines(directions: Dense, rows: Indices, codes: Codes, code_rows: Indices) -> Dense:
+    """Of `directions[rows]` with `codes[code_rows]`, pair by pair, in blocks that stay in the processor's cache."""
+    products = np.empty(len(rows), np.float32)
+    for start in range(0, len(rows), _BLOCK_PAIRS):
+        block = slice(start, start + _BLOCK_PAIRS)
+        theirs = codes.take(code_rows[block], axis=0).astype(np.float32)
+        products[block] = np.einsum("ij,ij->i", directions.take(rows[block], axis=0), theirs)
+    return products / np.float32(_SCALE)
 
 
 @dataclass(frozen=True)

@@ -13,14 +13,15 @@ from operator import itemgetter
 
 import numpy as np
 
+from ontoembed.core.matrices import Dense
+from ontoembed.matching.arrays import pair_keys
 from ontoembed.matching.english.opposites import contradicts, has_look_alike
-from ontoembed.matching.learnt.arrays import pair_keys
 from ontoembed.matching.learnt.evidence import Evidence, EvidenceCollector
 from ontoembed.matching.learnt.model import LearntModel
 from ontoembed.matching.lexicon import Lexicon
 
 LOWEST_PROBABILITY = 0.1
-_NEGLIGIBLE = 0.02
+_NEGLIGIBLE = 0.04
 """A concept with less than this share of the odds is not worth testing for a contradiction."""
 _BLOCK_MENTIONS = 1000
 _SUBSTANCE = re.compile(r"(?i)(?:[aeiouy]ne|[aiu]n|ol|ide|ate|ite|am|il|yl|ex|ab|ib|vir|[ao]se)s?$")
@@ -30,6 +31,8 @@ _DERIVED = re.compile(r"(?i)(?:ic|al|ous|ive|ful|ed|ing|ness|ity|ion|ism|ia|sis|
 class Ranker:
     def __init__(self, model: LearntModel, lexicon: Lexicon) -> None:
         self._model, self._lexicon = model, lexicon
+        self.is_calibrated = not model.pretrained
+        """Each pretrained encoder has its own scale of cosines, and the weights were fitted with just one."""
         self._collector = EvidenceCollector(model)
 
     def rank(self, mentions: Sequence[str]) -> Iterator[dict[int, float]]:
@@ -46,17 +49,12 @@ class Ranker:
         name, concept = evidence.names[pair], self._model.bags.concepts.item(evidence.bags[pair])
         if not (self._lexicon.allows(name, concept) and self._lexicon.allows(mention, concept)):
             return True
-        if contradicts(mention, name, self._lexicon.describe(concept)[1]):
-            return True
         features = evidence.features
+        if not self._model.pretrained and _is_guess(mention, name, features, pair):
+            return True
         if not features["name_is_covered"][pair] and has_look_alike(mention, name):
             return True
-        if self._model.pretrained or features["letters_alike"][pair] > 0.95:
-            return False
-        if features["nothing_shared"][pair]:  # then the vector is a guess from some letters, and drugs are spelt alike
-            return bool(features["letters_alike"][pair] < 0.6 or _SUBSTANCE.search(mention))
-        # Two nouns can have one stem by chance: Pegasys and Pegasus.
-        return mention.isalpha() and name.isalpha() and not (_DERIVED.search(mention) or _DERIVED.search(name))
+        return contradicts(mention, name, self._lexicon.describe(concept)[1])
 
     def _rank_block(self, mentions: Sequence[str], weights: dict[str, float]) -> dict[int, dict[int, float]]:
         evidence = self._collector.collect(mentions)
@@ -68,15 +66,28 @@ class Ranker:
         totals = np.bincount(keys.searchsorted(keys), odds)[firsts]
         all_odds = 1 + np.bincount(evidence.mentions, odds, len(mentions))
         owners = evidence.mentions[firsts]
-        worthy = totals >= _NEGLIGIBLE * np.minimum(all_odds[owners], 10)
-        rows = zip(owners[worthy].tolist(), best_pairs[worthy].tolist(), totals[worthy].tolist(), strict=True)
+        order = np.lexsort((-totals, owners))
+        rows = zip(owners[order].tolist(), best_pairs[order].tolist(), totals[order].tolist(), strict=True)
         ranked = {}
         for owner, group in groupby(rows, itemgetter(0)):
             possible, total = {}, all_odds.item(owner)
             for _, pair, concept_odds in group:
+                if concept_odds < _NEGLIGIBLE * total:
+                    break
                 if self.is_ruled_out(mentions[owner], evidence, pair):
                     total -= concept_odds
                 else:
                     possible[concepts.item(pair)] = concept_odds
             ranked[owner] = {concept: concept_odds / total for concept, concept_odds in possible.items()}
         return ranked
+
+
+def _is_guess(mention: str, name: str, features: dict[str, Dense], pair: int) -> bool:
+    """Whether only some letters tie the mention to the name. That is no evidence for drugs, which are spelt alike."""
+    letters_alike = features["letters_alike"].item(pair)
+    if letters_alike > 0.95:
+        return False
+    if features["nothing_shared"][pair] and features["mention_known"][pair] < 1:
+        return bool(letters_alike < 0.6 or _SUBSTANCE.search(mention))
+    # Two nouns can have one stem by chance: Pegasys and Pegasus.
+    return mention.isalpha() and name.isalpha() and not (_DERIVED.search(mention) or _DERIVED.search(name))

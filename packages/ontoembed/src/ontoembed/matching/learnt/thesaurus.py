@@ -10,10 +10,10 @@ from itertools import combinations
 import numpy as np
 
 from ontoembed.core.arrays import Floats
+from ontoembed.matching.arrays import Keys, expand_ranges, pair_keys, search
 from ontoembed.matching.english import word_lists
 from ontoembed.matching.english.opposites import are_opposed
 from ontoembed.matching.english.stems import stem
-from ontoembed.matching.learnt.arrays import Keys, expand_ranges, pair_keys, search
 from ontoembed.matching.learnt.bags import Bags
 from ontoembed.ontology.columns import Indices
 
@@ -25,6 +25,8 @@ _MOST_TRIALS = 300
 _LISTED_EVIDENCE = 3
 """What an entry in `SIMILAR_WORDS` counts for, in concepts."""
 _LOWEST_PROBABILITY, _LOWEST_IN_CLASS, _LARGEST_CLASS = 0.3, 0.6, 16
+_DOUBT_PER_USE = 0.01
+"""Common words are swapped by chance more often, so they need more evidence."""
 _MOST_PER_KEY = 24
 
 
@@ -72,7 +74,9 @@ def learn_thesaurus(bags: Bags, words: list[str]) -> Thesaurus:
     slots = _Slots(bags)
     pairs, evidence = _with_listed_pairs(bags, *slots.swaps())
     firsts, seconds = pairs >> 32, pairs & 0xFFFFFFFF
-    probabilities = evidence / (evidence + slots.contrasts(firsts, seconds) + 1)
+    uses = np.bincount(bags.stems, minlength=len(words))
+    doubt = 1 + _DOUBT_PER_USE * np.minimum(uses[firsts], uses[seconds])
+    probabilities = evidence / (evidence + slots.contrasts(firsts, seconds) + doubt)
     kept = [
         at
         for at in np.flatnonzero(probabilities >= _LOWEST_PROBABILITY).tolist()

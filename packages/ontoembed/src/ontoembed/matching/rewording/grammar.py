@@ -11,6 +11,11 @@ from ontoembed.matching.english.stems import stems_of
 from ontoembed.matching.rewording.words import COPULAS, Role, Words
 
 _PREPOSITION = re.compile(r"(?i) (?:of|in|on|at|over|to|with|by|for|from) |, ")
+_BEARER = re.compile(
+    r"(?:patient|child|children|infant|boy|girl|(?:wo)?m[ae]n|(?:fe)?male|individual|subject|appearance|fac(?:e|ie))s?"
+)
+_FIXED_TERM = re.compile(r"(?i)(?:small|large|long) (?:intestin|bowel|cell|vessel|molecul|bone|arm|term|chain)\w*")
+"""The adjective tells which one is meant, and does not describe it."""
 _ARTICLES = frozenset({"a", "the", "both"})
 _ADJECTIVE = re.compile(r".{3}(?:ed|ic|al|ous|ive|[ae]nt|ar|ary|ory|ble|ile|(?<![^l]a)ly)$")
 _ADJECTIVES = frozenset(
@@ -46,7 +51,7 @@ class _Gap(NamedTuple):
 
 def shape_of(words: Words, places: tuple[int, ...]) -> Shape | None:
     """None if what stands between the words keeps them from being one name."""
-    if words.continues_proper_name(places[0]):
+    if words.continues_proper_name(places[0]) or words.roles.item(places[0]) == Role.BOUNDARY:
         return None
     kept, skipped = [words.word(places[0])], []
     is_coordinated = joins_nouns = is_negated = False
@@ -62,6 +67,8 @@ def shape_of(words: Words, places: tuple[int, ...]) -> Shape | None:
             elif any(link > gap.content[0] for link in gap.links):
                 return None  # a word that modifies the next may be skipped, but not the head of another phrase
             links = [words.word(link).lower() for link in gap.links]
+            if gap.content and any(map(_is_designator, map(words.word, gap.content))) and not is_coordinated:
+                return None  # "hepatitis C virus"
             if "with" in links and (gap.content or is_adjective(words.word(left))):
                 return None  # "long nose with broad bridge"
             is_negated |= "not" in links
@@ -90,11 +97,14 @@ def _shares_head(words: Words, left: int, gap: _Gap) -> bool:
     """Yes for "palmar [and plantar] pits", and for "aplasia [or hypoplasia] of the thumb"."""
     if gap.conjunctions[0] > gap.content[0] or any(link < gap.content[-1] for link in gap.links):
         return False
-    if gap.links:
-        return _has_and(words, gap)
-    if not _modifies(words.word(left)):  # kidney [and liver] failure
-        return _has_and(words, gap) and gap.content == [left + 2] and words.starts_phrase(left)
-    return _modifies(words.word(gap.content[-1])) or _has_and(words, gap)
+    if gap.links or not _modifies(words.word(left)):  # kidney [and liver] failure
+        return (
+            _has_and(words, gap)
+            and _are_single_words(words, gap)
+            and gap.content[0] <= left + 2
+            and words.starts_phrase(left)
+        )
+    return _modifies(words.word(gap.content[-1])) or (_has_and(words, gap) and _are_single_words(words, gap))
 
 
 def _shares_start(words: Words, places: tuple[int, ...], right: int, gap: _Gap) -> bool:
@@ -106,16 +116,17 @@ def _shares_start(words: Words, places: tuple[int, ...], right: int, gap: _Gap) 
         return False
     if not words.is_parted(last + 1) and words.word(last + 1).lower() in COPULAS:
         return False  # the second conjunct starts a statement of its own
-    if is_adjective(words.word(gap.content[-1])) != is_adjective(words.word(last)):
+    if is_adjective(words.word(last)):
+        return is_adjective(words.word(gap.content[-1]))
+    if any(words.word(link).lower() in COPULAS for link in gap.links):
         return False
-    if (
-        last > right
-        and is_adjective(words.word(right))
-        and len(gap.content) == 1
-        and not is_adjective(words.word(last))
-    ):
-        return False  # it has an adjective of its own
-    return _has_and(words, gap) or is_adjective(words.word(last)) or words.after_comma.item(last + 1)
+    if is_adjective(words.word(gap.content[-1])) or (last > right and is_adjective(words.word(right))):
+        return False  # the conjuncts are not alike, or the second has an adjective of its own
+    return _has_and(words, gap) or (_are_single_words(words, gap) and words.after_comma.item(last + 1))
+
+
+def _are_single_words(words: Words, gap: _Gap) -> bool:
+    return all(following > at + 1 or words.after_comma.item(following) for at, following in pairwise(gap.content))
 
 
 def _has_and(words: Words, gap: _Gap) -> bool:
@@ -125,6 +136,8 @@ def _has_and(words: Words, gap: _Gap) -> bool:
 
 def fits_order(wording: str, name: str, ends_phrase: bool) -> bool:
     """Whether the words can mean in this order what the name does. "Protein binding" is no "binding protein"."""
+    if _FIXED_TERM.fullmatch(wording):
+        return False
     last = wording.rpartition(" ")[2]
     if not ends_phrase and (is_adjective(last) or stems_of(last) != stems_of(name)[-1:]):
         # The last word belongs to the next: "nose with small nostrils".
@@ -135,6 +148,11 @@ def fits_order(wording: str, name: str, ends_phrase: bool) -> bool:
         return True
     ours, theirs = stems_of(wording), stems_of(name)  # nouns alone, of which the last is the head
     return ours[-1] == theirs[-1] or (ours[-1] not in theirs and theirs[-1] not in ours)
+
+
+def may_stand_alone(words: Words, at: int) -> bool:
+    """Yes for "a microcephalic child", but not for "myotonic dystrophy", where the adjective is part of a name."""
+    return words.ends_phrase(at) or not is_adjective(words.word(at)) or bool(_BEARER.fullmatch(words.word(at + 1)))
 
 
 def may_take_heading(words: Words, places: tuple[int, ...]) -> bool:
@@ -149,6 +167,10 @@ def may_take_heading(words: Words, places: tuple[int, ...]) -> bool:
     if words.is_parted(last + 1) and (last + 1 == end or not is_adjective(words.word(last + 1))):
         others = [at for at in others if at < first]
     return all(is_adjective(words.word(at)) for at in others)
+
+
+def _is_designator(word: str) -> bool:
+    return len(word) == 1 and word.isupper()
 
 
 def _modifies(word: str) -> bool:

@@ -19,6 +19,8 @@ def resolve_overlaps(names: Sequence[tuple[int, int]], rewordings: list[Rewordin
         places = ((bisect_right(name_starts, word) - 1, word) for word in rewording.words if word >= rewording.start)
         touched = {at for at, word in places if at >= 0 and word < names[at][1]}
         within = {at for at in touched if _takes_in(rewording, *names[at])}
+        if touched and rewording.is_negated:
+            continue  # "the myopia is not severe" still reports myopia
         if any(_loses_to_name(rewording, *names[at]) for at in touched):
             continue
         kept.append(rewording)

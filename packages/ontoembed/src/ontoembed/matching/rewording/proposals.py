@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontoembed.matching.learnt.arrays import Keys, search
+from ontoembed.matching.arrays import Keys, search
 from ontoembed.matching.learnt.thesaurus import Thesaurus
 from ontoembed.matching.rewording.words import MOST_SPANNED, Role, Words
 from ontoembed.ontology.columns import Indices, Mask

@@ -20,8 +20,8 @@ REWORDED_LOSS, SKIPPED_WORD_LOSS, COORDINATION_LOSS, HEADING_LOSS = 0.2, 0.05, 0
 SWAP_LOSS = 0.4
 """For each swapped word, times the chance that its swap changes the concept."""
 LOWEST_SCORE = 0.6
-_CONDITION = re.compile(r"\w+(?:ia|ism|sis|y|ema)")
-_ADJECTIVE_OF_CONDITION = re.compile(r"\w{3,}(?:ic|ous|ese)")
+_CONDITION = re.compile(r"\w+(?:ia|ism|sis|y|ema|sion)")
+_ADJECTIVE_OF_CONDITION = re.compile(r"\w{2,}(?:ic|ous|ese|sive)")
 _SIGN = re.compile(r"\+|\w-(?!\w)|\(-\)")
 """Words hold no signs, so a name that has one is found only as it is written."""
 _CONJUNCTION = re.compile(r"(?i) (?:and|or) |[/,]")
@@ -44,6 +44,7 @@ class _Name(NamedTuple):
     score: float
     concept: int
     text: str
+    has_swap: bool
 
 
 class Reworder:
@@ -83,7 +84,11 @@ class Reworder:
             if not grammar.may_take_heading(words, places):
                 return None
             wording, loss = f"{wording} of {words.word(heading).lower()}", loss + HEADING_LOSS
+        elif len(places) == 1 and not grammar.may_stand_alone(words, places[0]):
+            return None
         names = self._names(wording, key, words.ends_phrase(places[-1]))
+        if shape.skipped and not shape.is_coordinated:  # two liberties at once are too often wrong
+            names = [name for name in names if not name.has_swap]
         if shape.joins_nouns:
             names = [name for name in names if _CONJUNCTION.search(name.text)]
         if not names or names[0].score - loss < LOWEST_SCORE:
@@ -108,10 +113,11 @@ class Reworder:
             return []
         names = []
         for bag in model.thesaurus.bags_with(key):
-            if (swap_loss := self._swap_loss(stems, model.bags.stems_of(bag))) is None:
+            theirs = model.bags.stems_of(bag)
+            if (swap_loss := self._swap_loss(stems, theirs)) is None:
                 continue
             text, concept = model.text_of(bag), model.bags.concepts.item(bag)
-            if len(stems_of(text)) != len(stems) or not (
+            if len(stems_of(text)) != len(theirs) or not (
                 lexicon.allows(text, concept) and lexicon.allows(wording, concept)
             ):
                 continue
@@ -120,7 +126,7 @@ class Reworder:
             fits = _is_form_of(wording, text) if " " not in wording else grammar.fits_order(wording, text, ends_phrase)
             if fits and not contradicts(wording, text, lexicon.describe(concept)[1]):
                 score = SOURCE_SCORES[model.bags.sources.item(bag)] - REWORDED_LOSS - swap_loss
-                names.append(_Name(score, concept, text))
+                names.append(_Name(score, concept, text, swap_loss > 0))
         return sorted(names, reverse=True)
 
     def _swap_loss(self, ours: list[str], theirs: list[int]) -> float | None:
@@ -151,5 +157,6 @@ def _is_form_of(word: str, name: str) -> bool:
     if not name.isalpha() or not name[1:].islower():
         return False
     if name.endswith("ing"):
-        return not word.endswith(("ed", "ly")) and not grammar.is_adjective(word)
+        noun = word.lower().removesuffix("s")
+        return name.lower()[:-3] in (noun, noun + noun[-1], noun.removesuffix("e"))
     return bool(_ADJECTIVE_OF_CONDITION.fullmatch(word) and _CONDITION.fullmatch(name))

@@ -10,10 +10,10 @@ from functools import lru_cache
 import numpy as np
 import pyarrow as pa
 
+from ontoembed.matching.arrays import Keys
 from ontoembed.matching.english.everyday_words import FUNCTION_WORDS
 from ontoembed.matching.english.stems import NUMERALS, stems_of
 from ontoembed.matching.folding import fold_character
-from ontoembed.matching.learnt.arrays import Keys
 from ontoembed.matching.learnt.model import LearntModel
 from ontoembed.ontology.columns import Indices, to_numpy
 
@@ -40,8 +40,9 @@ _MODIFIERS = frozenset(
     apparently grossly overall left right l r bilateral bilaterally unilateral unilaterally sided side""".split()
 )
 _BOUNDARIES = (FUNCTION_WORDS - NUMERALS.keys() - {"up", "down", "out", "off"}) | frozenset(
-    """non un anti normal normally intact including include includes included involving affecting causing cause causes caused
-    associated show shows showed showing reveal reveals revealed due following using compared""".split()
+    """non un anti normal normally intact including include includes included involving affecting causing cause causes
+    caused associated develop develops developed show shows showed showing reveal reveals revealed due following using
+    compared""".split()
 )
 _ROLES = (
     dict.fromkeys(_BOUNDARIES, Role.BOUNDARY)
@@ -84,7 +85,7 @@ class WordCodes(dict[bytes, int]):
         word = _spell(token)
         role = _ROLES.get(word if word == "A" else word.lower(), Role.CONTENT)
         code = int(role)
-        numbers = [self._model.bags.number(word_stem) for word_stem in stems_of(word)] if role != Role.LINK else []
+        numbers = list(map(self._model.bags.number, stems_of(word))) if role != Role.LINK else []
         if numbers and min(numbers) >= 0 and "_" not in word:
             code |= sum(map(self._model.thesaurus.class_hashes.item, numbers)) % 2**64
             if role == Role.CONTENT and self._may_stand_alone(word, code):
