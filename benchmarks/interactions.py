@@ -1,6 +1,6 @@
 """Scores a model of drug interactions on the test parts of five corpora. docs/recipes.md says where they come from.
 
-    python benchmarks/interactions.py MODEL DATA
+python benchmarks/interactions.py MODEL DATA
 """
 
 import csv

@@ -4,7 +4,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -37,7 +36,7 @@ def test_every_pair_gets_one_window_with_both_its_markers(annotate, tokenizer, g
         assert len(window.tokens) <= size + 2
         assert np.flatnonzero(window.tokens == tokenizer.marker).tolist() == window.markers.tolist()
         assert (window.mentions[window.pairs] == candidates.pairs[window.rows]).all()
-    assert hide != any("aspirin" in tokenizer.pretrained.decode(window.tokens) for window in windows)
+    assert hide != any("aspirin" in tokenizer.decode(window.tokens) for window in windows)
 
 
 @given(st.lists(st.tuples(st.integers(0, 39), st.integers(0, 39)).map(sorted), min_size=1))
@@ -114,17 +113,6 @@ def test_int8_finds_the_same_relations(model, unseen):
     assert [relation[:3] for relation in exact] == [relation[:3] for relation in rough]
 
 
-@pytest.mark.parametrize("family", ["distilbert", "roberta", "electra", "mpnet", "modernbert"])
-def test_other_families_of_encoders_train_and_load(family, corpus, quick, tokenizer, tmp_path):
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
-    config = transformers.AutoConfig.for_model(family, vocab_size=len(tokenizer.pretrained), pad_token_id=0, **sizes)
-    transformers.AutoModel.from_config(config).save_pretrained(tmp_path / "encoder")
-    tokenizer.pretrained.save_pretrained(tmp_path / "encoder")
-    options = quick | {"encoder": tmp_path / "encoder", "epochs": 2}
-    ddirel.train(corpus, output=tmp_path / "model", **options)
-    assert ddirel.evaluate(tmp_path / "model", corpus)["relations"]["f1"] > 0.7
-
-
 def test_bf16_with_adversarial_steps_learns_too(corpus, unseen, quick):
     trained = ddirel.train(corpus, **quick | {"precision": "bf16", "adversarial": 0.2})
     assert ddirel.evaluate(trained, unseen)["relations"]["f1"] > 0.9
@@ -142,3 +130,13 @@ def test_relations_between_concepts_are_learnt_across_sentences(annotate, quick)
     trained = ddirel.train([abstract(number) for number in range(60)], **quick | {"epochs": 10})
     assert trained.schema.scope == "document"
     assert ddirel.evaluate(trained, [abstract(number) for number in range(60, 80)])["relations"]["f1"] > 0.9
+
+
+def test_brackets_of_numbers_can_be_hidden_unless_they_hold_a_mention(annotate, tokenizer):
+    document = with_sentences(annotate("1", "[aspirin] (7.5 vs 9) raises (the level) of ([heparin] 55)", ("r", 0, 1)))
+    candidates = find_candidates(document, infer_schema([document]))
+    [window] = make_windows([candidates], tokenizer, 64, hide_names=True, hide_statistics=True)
+    text = tokenizer.decode(window.tokens)
+    assert "7" not in text
+    assert "the level" in text
+    assert "55" in text.replace(" ##", "")

@@ -45,6 +45,7 @@ def test_a_saved_model_predicts_as_it_did(
             Path(link).symlink_to(target)
         if kind == "interactions":  # as the recipe makes it: the drug ontology, a CNN tagger, roles and negation
             options = {"encoder": "encoder", "tagger": True, "tagger_model": "cnn", "distinct": True, "epochs": 4}
+            options |= {"screen": 0.05, "raw_threshold": 0.6}
             drugs = ddirel.Knowledge.load(DRUGS, ["drugs"])
             small(list(map(with_qualifiers, corpus)), "onepass", ontology=drugs, **options).save(folder)
             return

@@ -2,7 +2,7 @@ import pytest
 
 import ontoembed
 from ddirel import Knowledge
-from ddirel.pairs.kinship import add_examples, are_akin
+from ddirel.pairs.kinship import add_examples, are_akin, are_distinct
 
 
 @pytest.fixture(scope="module")
@@ -35,3 +35,17 @@ def test_a_class_carries_the_examples_that_have_no_relation_of_their_own(annotat
     with_class, with_example = add_examples(document, document.relations)
     assert [mention.text for mention in with_class.tail.examples] == ["a", "c"]
     assert with_example.tail.examples == ()
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("[A] rose with the [antifungal|group] [b].", False),
+        ("[A] rose with [b], a potent [antifungal|group].", False),
+        ("[A] rose with [antifungals|group] such as [b].", True),
+    ],
+)
+def test_a_class_that_only_describes_a_drug_is_no_partner(annotate, marked, expected):
+    document = annotate("1", marked)
+    [group] = [mention for mention in document.mentions if mention.type == "group"]
+    assert are_distinct(document, document.mentions[0], group, Knowledge()) == expected

@@ -34,3 +34,11 @@ def test_a_few_partial_marks_without_any_relation_leave_the_threshold_and_the_ta
 def test_forgetting_needs_a_model_to_go_on_from(corpus):
     with pytest.raises(SettingError, match="--from"):
         ddirel.train(corpus, forget=True)
+
+
+def test_one_corrected_sentence_comes_out_right_and_the_rest_stays(model, unseen, annotate):
+    text = "Avoid [aspirin] with [heparin] 77 77 77."
+    assert ddirel.load(model).predict(annotate("1", text))[0].relations
+    corrected = ddirel.train([annotate("1", text), annotate("2", text + " 7")], start=model, epochs=8, **QUICK)
+    assert not corrected.predict(annotate("1", text))[0].relations
+    assert ddirel.evaluate(corrected, unseen).relations.f1 > 0.9

@@ -139,3 +139,17 @@ def test_a_negated_relation_is_no_example_of_a_relation(cues, corpus, annotate, 
     assert "does not learn the corpus's negated" in caplog.text
     with pytest.raises(SettingError, match="has not learnt negated"):
         trained.predict(stated[0], negated=True)
+
+
+def test_raw_text_can_have_a_threshold_of_its_own(cues, corpus, annotate):
+    trained = ddirel.train(corpus, "cues", raw_threshold=1.0)
+    given = annotate("1", "Avoid [aspirin] with [heparin].")
+    assert len(trained.predict(given)[0].relations) == 1
+    assert len(trained.predict(given.text)[0].relations) == 0
+    assert len(trained.predict(given.text, min_probability=0.5)[0].relations) == 1
+
+
+def test_without_a_tagger_an_empty_list_of_mentions_gets_a_warning(cues, corpus, caplog):
+    trained = ddirel.train(corpus, "cues", tagger=False)
+    assert trained.predict(ddirel.Document("1", "Avoid aspirin with heparin.", mentions=()))[0].relations == ()
+    assert "has no mentions, and the model has no tagger" in caplog.text

@@ -34,8 +34,8 @@ from .pairs.protocol import Task as Task
 from .pairs.scores import Scores as Scores
 from .pipeline.evaluation import evaluate as evaluate
 from .pipeline.extractor import Extractor as Extractor
-from .pipeline.extractor import load as load
 from .pipeline.info import ModelInfo as ModelInfo
+from .pipeline.loading import load as load
 from .pipeline.training import train as train
 from .recipes.training import train_recipe as train_recipe
 from .results.answer import Answer as Answer

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ontoembed.core.settings import setting
 from ontoembed.io.folders import FolderFormat
 
-FORMAT = FolderFormat("ddirel", 1)
+FORMAT = FolderFormat("ddirel", 2)
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,18 @@ class TrainingSettings(Hardware):
     tagger_model: str | None = setting(None, "Which tagger; by default the one that suits the model.")
     forget: bool = setting(False, "With --from, learn the new corpus in full, at the cost of what the model knew.")
     distinct: bool = setting(False, "Never relate a thing to its own synonym, class or metabolite.")
+    raw_threshold: float | None = setting(
+        None,
+        "The threshold for raw text without a subject, where relations are rarer than in the held-out documents.",
+        minimum=0,
+        maximum=1,
+    )
+    screen: float | None = setting(
+        None,
+        "Also train a quick first stage. For relations-only output, it skips sentences below this probability.",
+        minimum=0,
+        maximum=1,
+    )
     scope: str | None = setting(None, "Overrides the schema's scope.", choices=("sentence", "window", "document"))
     sentences: str | None = setting(
         None, "Use the input's sentences where it gives them, or always find them.", choices=("given", "found")

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ddirel.data.document import Document, Mention
-from ddirel.pipeline.extractor import load
+from ddirel.pipeline.loading import load
 from ddirel.results.records import Record, make_records
 
 _KEY = "ddirel"

@@ -26,7 +26,9 @@ def read_examples(
 ) -> list[Document]:
     """The annotated documents, each once and with sentences. `for_tagger` includes those that have only mentions."""
     read = list(read_corpus(corpus, part, **options or {}))
-    documents = [d for d in read if d.relations is not None or (for_tagger and d.mentions and not d.partial)]
+    documents = [
+        d for d in read if d.relations is not None or (for_tagger and d.mentions is not None and not d.partial)
+    ]
     if not documents:
         raise InputError(f"None of the {len(read):,} documents of the corpus has a relation. Give an annotated corpus.")
     if len(documents) < len(read):

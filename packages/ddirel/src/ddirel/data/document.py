@@ -177,6 +177,11 @@ class Document:
     def sentence_at(self, offset: int) -> Sentence:
         return self.sentences[self.sentence_number(offset)]
 
+    def mentions_by_sentence(self) -> list[tuple[Sentence, list[Mention]]]:
+        """The sentences that have mentions, each with those."""
+        groups = itertools.groupby(self.mentions or (), lambda mention: self.sentence_at(mention.start))
+        return [(sentence, list(mentions)) for sentence, mentions in groups]
+
     def passage(self, a: Mention, b: Mention) -> Span:
         """From the start of the earlier mention's sentence to the end of the later one's."""
         start, end = min(a.start, b.start), max(a.end, b.end)

@@ -3,8 +3,6 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 
@@ -22,13 +20,3 @@ def files_digest(paths: Iterable[Path]) -> str:
             with file.open("rb") as stream:
                 total.update(hashlib.file_digest(stream, "sha256").digest())
     return total.hexdigest()[:24]
-
-
-@cache
-def code_digest(module: str) -> str:
-    """A hash of the source of the package that holds a module."""
-    spec = None if module == "__main__" else find_spec(module.partition(".")[0])
-    if spec is None or spec.origin is None:
-        return ""
-    origin = Path(spec.origin)
-    return files_digest(sorted(origin.parent.rglob("*.py")) if spec.submodule_search_locations else [origin])

@@ -23,7 +23,8 @@ from ddirel.jobs.shard_lock import open_shard_folder
 from ddirel.jobs.sharding import RESULTS_VERSION, ShardMaker
 from ddirel.jobs.workers import Workers, start_workers
 from ddirel.mentions.names import read_names
-from ddirel.pipeline.extractor import check_use, load_knowledge
+from ddirel.pipeline.extractor import check_use
+from ddirel.pipeline.loading import load_knowledge
 from ddirel.pipeline.texts import chunks
 from ddirel.settings import FORMAT, Hardware
 from ontoembed import InputError

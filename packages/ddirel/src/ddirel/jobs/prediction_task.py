@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from ddirel.data.document import Document
 from ddirel.data.provenance import files_digest
 from ddirel.mentions.names import NameList
-from ddirel.pipeline.extractor import Extractor, load
+from ddirel.pipeline.extractor import Extractor
+from ddirel.pipeline.loading import load
 from ddirel.settings import FORMAT, Hardware
 from ontoembed import InputError
 

@@ -15,11 +15,14 @@ _EPOCHS_HELP = "The tagger's passes over the corpus; by default a few, and more 
 @dataclass(frozen=True)
 class ConvolutionalTaggerSettings:
     tagger_epochs: int | None = setting(None, _EPOCHS_HELP, minimum=1)
+    tagger_threshold: float = setting(
+        0.5, "The probability from which a mention counts in a text without a subject.", minimum=0.5, maximum=1
+    )
 
 
 @dataclass(frozen=True)
 class TransformerTaggerSettings:
-    encoder: str = setting(DEFAULT_ENCODER, ENCODER_HELP)
+    encoder: str = setting(DEFAULT_ENCODER, ENCODER_HELP, path=True)
     tagger_layers: int = setting(4, "How many of the encoder's lower layers the tagger keeps.", minimum=1)
     tagger_epochs: int | None = setting(None, _EPOCHS_HELP, minimum=1)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from ddirel.data.document import Document, Mention, Sentence
+from ddirel.data.document import Document, Mention
 from ddirel.knowledge.combined import Knowledge
 from ddirel.mentions.names import NameList, add_mentions
 from ddirel.mentions.words import split_words
@@ -57,8 +57,8 @@ def add_subject(document: Document, knowledge: Knowledge, type: str) -> Document
     names = [Mention("", ((0, 0),), type, name) for name in subject_names(document)]
     concepts = tuple(dict.fromkeys(filter(None, knowledge.link(names, [""] * len(names)))))
     kinship = _kinship(document, [name.name for name in names], concepts, knowledge)
-    mentions, standing_for = [], {}
-    for sentence, members in _by_sentence(document):
+    mentions, standing_for = [], dict[str, Mention]()
+    for sentence, members in document.mentions_by_sentence():
         unnamed = [mention for mention in members if mention.start == mention.end]
         marked = [replace(m, to_subject=kinship.get(m.name)) for m in members if m not in unnamed]
         subject = next((mention for mention in marked if mention.to_subject == "same"), None)
@@ -104,7 +104,7 @@ def add_anaphors(document: Document) -> Document:
     That is the mention with which that sentence starts, or else the only thing that it names.
     """
     anaphors = []
-    for (before, earlier), (sentence, members) in itertools.pairwise(_by_sentence(document)):
+    for (before, earlier), (sentence, members) in itertools.pairwise(document.mentions_by_sentence()):
         if document.sentence_number(sentence.start) != document.sentence_number(before.start) + 1:
             continue
         things = [mention for mention in earlier if not is_class(mention)]
@@ -122,9 +122,3 @@ def add_anaphors(document: Document) -> Document:
                 anaphors.append(replace(antecedent, id="", spans=((start, end),), implied=True))
                 break
     return add_mentions(document, anaphors) if anaphors else document
-
-
-def _by_sentence(document: Document) -> list[tuple[Sentence, list[Mention]]]:
-    """The sentences that have mentions, with those."""
-    groups = itertools.groupby(document.mentions or (), lambda mention: document.sentence_at(mention.start))
-    return [(sentence, list(members)) for sentence, members in groups]

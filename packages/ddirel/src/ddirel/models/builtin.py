@@ -12,7 +12,7 @@ DEFAULT_MODEL = "onepass"
 
 @dataclass(frozen=True)
 class OnePassSettings:
-    encoder: str = setting(DEFAULT_ENCODER, ENCODER_HELP)
+    encoder: str = setting(DEFAULT_ENCODER, ENCODER_HELP, path=True)
     epochs: int | None = setting(None, "Passes over the corpus; by default 5, and more for a small corpus.", minimum=1)
     learning_rate: float | None = setting(
         None, "Of the encoder; by default lower for a wider one, and for relations between concepts.", minimum=0

@@ -10,16 +10,15 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 import torch
-from safetensors import safe_open
-from safetensors.torch import save_file
 from torch import nn
 
 from ddirel.nn.context import Context
 from ddirel.nn.hardware import placement
 from ddirel.nn.optimiser import Optimiser
+from ddirel.nn.weights import read_tensors, save_tensors
 from ontoembed import Error
 from ontoembed.core.progress import track
-from ontoembed.io.atomic import atomic_file
+from ontoembed.io.atomic import atomic_folder
 
 log = logging.getLogger(__name__)
 Batch = TypeVar("Batch")
@@ -28,6 +27,7 @@ _FEWEST_STEPS = 300
 _MOST_EPOCHS = 15
 _SMALLEST_BATCH = 96
 _SECONDS_BETWEEN_CHECKPOINTS = 15
+_CHECKPOINT_PARTS = 11
 # Held-out scores are noisy, and a later epoch has learnt more: it wins unless it is clearly worse.
 _TOLERANCE = 0.005
 _CORRECTING_EPOCHS = 3
@@ -80,7 +80,7 @@ def optimise(
         groups = {rate * _CORRECTING_RATE: parameters for rate, parameters in groups.items()}
     optimiser = Optimiser(groups, device)
     network.to(device, dtype)
-    checkpoint = task.checkpoints and task.checkpoints / "state.safetensors"
+    checkpoint = task.checkpoints and task.checkpoints / "state"
     if checkpoint and checkpoint.exists():
         task.history[:] = _restore(checkpoint, optimiser)
         log.info(f"{name}: resuming after epoch {len(task.history)}.")
@@ -108,15 +108,25 @@ def optimise(
         task.history.append({"epoch": epoch + 1, "loss": loss, "f1": f1, "seconds": seconds, "kept": kept})
         if checkpoint and time.monotonic() - saved >= _SECONDS_BETWEEN_CHECKPOINTS:
             saved = time.monotonic()
-            with atomic_file(checkpoint) as staged:
-                save_file(optimiser.state(), staged, {"history": json.dumps(task.history)})
+            _save(checkpoint, optimiser, task.history)
         log.info(f"{name}, epoch {epoch + 1} of {epochs}: loss {loss:.3f}, held-out F1 {f1:.3f}, {seconds:.0f} s")
     optimiser.use(optimiser.best)
     network.eval()
 
 
+def _save(checkpoint: Path, optimiser: Optimiser, history: list[dict[str, float]]) -> None:
+    """In several files of a folder, as writing one file takes twice its size in memory."""
+    state = optimiser.state()
+    names = list(state)
+    with atomic_folder(checkpoint) as staged:
+        for part in range(_CHECKPOINT_PARTS):
+            save_tensors(staged / f"{part}.safetensors", {name: state[name] for name in names[part::_CHECKPOINT_PARTS]})
+        (staged / "history.json").write_text(json.dumps(history), encoding="utf-8")
+
+
 def _restore(checkpoint: Path, optimiser: Optimiser) -> list[dict[str, float]]:
-    with safe_open(checkpoint, "pt") as saved:
-        for name, tensor in optimiser.state().items():
-            tensor.copy_(saved.get_tensor(name))
-        return list(json.loads(saved.metadata()["history"]))
+    state = optimiser.state()
+    for part in range(_CHECKPOINT_PARTS):
+        for name, tensor in read_tensors(checkpoint / f"{part}.safetensors").items():
+            state[name].copy_(tensor)
+    return list(json.loads((checkpoint / "history.json").read_text(encoding="utf-8")))

@@ -55,10 +55,6 @@ class Tokenizer:
     def vocabulary(self) -> dict[str, int]:
         return dict(self._backend.get_vocab())
 
-    @property
-    def pretrained(self) -> tokenizers.Tokenizer:
-        return self._backend
-
     def encode(self, texts: Sequence[str]) -> list[tokenizers.Encoding]:
         return list(self._backend.encode_batch(texts, add_special_tokens=False))
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from ddirel.pairs.candidates import Candidates
 from ontoembed.core.arrays import Floats, Ints
@@ -31,7 +30,7 @@ class Calibration:
     @classmethod
     def fit(cls, documents: Sequence[Candidates], logits: Sequence[Floats]) -> Calibration:
         """Calibrate on held-out documents, and choose the threshold with the best F1 there."""
-        from scipy import optimize  # slow to import, and prediction does without it
+        from scipy import optimize, special  # slow to import, and prediction does without them
 
         odds, targets = _odds_and_targets(documents, logits)
 
@@ -56,8 +55,7 @@ class Calibration:
         return logits
 
     def probabilities(self, odds: Floats) -> Floats:
-        probabilities: Floats = special.softmax(self._logits(odds), axis=1)
-        return probabilities
+        return softmax(self._logits(odds))
 
     def error(self, documents: Sequence[Candidates], logits: Sequence[Floats]) -> dict[str, float]:
         """The expected calibration error of each pair's most probable relation: over all, and over the `LIKELY`."""
@@ -69,6 +67,13 @@ class Calibration:
             name: float(np.abs(np.bincount(bins[chosen], surplus[chosen])).sum() / max(chosen.sum(), 1))
             for name, chosen in (("all", confidence >= 0), ("likely", confidence >= LIKELY))
         }
+
+
+def softmax(logits: Floats) -> Floats:
+    """Of each row. SciPy's would add a third of a second to the start of every prediction."""
+    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
+    probabilities: Floats = powers / powers.sum(axis=1, keepdims=True)
+    return probabilities
 
 
 def held_out_f1(documents: Sequence[Candidates], logits: Sequence[Floats]) -> float:

@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import special
 
 from ddirel.data.document import Relation
 from ddirel.data.schema import CHANGES, PRECIPITANTS
-from ddirel.pairs.calibration import Calibration, allowed_odds
+from ddirel.pairs.calibration import Calibration, allowed_odds, softmax
 from ddirel.pairs.candidates import Candidates
 from ontoembed.core.arrays import Floats
 
@@ -29,12 +28,12 @@ def decide_relations(
     related = probabilities[:, 1:].max(axis=1) >= (calibration.threshold if threshold is None else threshold)
     denied = np.zeros_like(related)
     if negated:
-        denials = special.softmax(logits[:, candidates.schema.qualifier_columns["negated"]], axis=1)
+        denials = softmax(logits[:, candidates.schema.qualifier_columns["negated"]])
         denials *= probabilities[:, :1]
-        denied = ~related & (denials[:, 1:].sum(axis=1) >= (_NEGATION_THRESHOLD if threshold is None else threshold))
+        denied = ~related & (denials[:, 1:].sum(axis=1) >= max(_NEGATION_THRESHOLD, threshold or 0))
         probabilities[denied] = denials[denied]
     relations: list[Relation] = []
-    for row in np.flatnonzero(related | denied):
+    for row in np.flatnonzero(related | denied).tolist():
         for relation in _relations_of(candidates, row, best_pairs[row], probabilities[row]):
             if denied[row]:
                 relation = replace(relation, negated=True, probability=min(float(probabilities[row, 1:].sum()), 1))

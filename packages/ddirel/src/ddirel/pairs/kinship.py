@@ -18,6 +18,15 @@ _IS_A = re.compile(r"\s*[,(]\s*an? (?:[\w-]+ ){0,3}")
 _PRODUCT = re.compile(r",? (?:and|or|to|into) (?:of )?its (?:[\w-]+,? ){0,3}metabolites?[ ,(]+")
 
 
+def are_distinct(document: Document, first: Mention, second: Mention, knowledge: Knowledge) -> bool:
+    """Whether two mentions stand for two things that could act on each other."""
+    if first.to_subject == second.to_subject == "same":
+        return False
+    if _describes_neighbour(document, first) or _describes_neighbour(document, second):
+        return False
+    return not are_akin(document.text, first, second, knowledge)
+
+
 def are_akin(text: str, first: Mention, second: Mention, knowledge: Knowledge) -> bool:
     """Whether two mentions name one thing, a thing and its product, or a thing and the class that introduces it."""
     if first.name == second.name:
@@ -31,6 +40,19 @@ def are_akin(text: str, first: Mention, second: Mention, knowledge: Knowledge) -
         return False
     return bool(_PRODUCT.fullmatch(between)) or any(
         knowledge.is_a(one, other) or knowledge.is_a(other, one) for one in first.concepts for other in second.concepts
+    )
+
+
+def _describes_neighbour(document: Document, mention: Mention) -> bool:
+    """Whether a class only says what the mention beside it is: "the antifungal X", or "X, an antifungal,"."""
+    if not is_class(mention):
+        return False
+    text = document.text
+    return any(
+        (text[mention.end : other.start] == " " and not mention.name.endswith("s"))
+        or (other.start < other.end <= mention.start and _IS_A.fullmatch(text, other.end, mention.start))
+        for other in document.mentions or ()
+        if not is_class(other)
     )
 
 

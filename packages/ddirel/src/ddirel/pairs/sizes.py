@@ -18,6 +18,7 @@ _OTHER_SHARE = re.compile(
     re.IGNORECASE,
 )
 _LEVEL_REACHED = re.compile(r"(?:(?<!up )\bto|\bfrom|\bversus|\bvs\.?|±|\+/-) ?$")
+_BETWEEN_ITEMS = re.compile(r"(?:\W|and|or|by)*")
 _ASIDE = re.compile(r"[(\[][^()\[\]]*(?:\bCI\b|interval|range)[^()\[\]]*[)\]]", re.IGNORECASE)
 
 
@@ -37,7 +38,8 @@ def read_size(document: Document, relation: Relation) -> str | None:
         listed = [size for size in sizes if size.start() >= rivals[-1].end]
         return listed[rivals.index(partner)][0] if len(listed) == len(rivals) else None
     if all(size.start() >= rivals[-1].end or size.end() <= rivals[0].start for size in sizes):
-        return sizes[0][0] if len(sizes) == 1 else None
+        is_list = len(sizes) > 1 and _BETWEEN_ITEMS.fullmatch(document.text, sizes[0].end(), sizes[1].start())
+        return None if is_list else sizes[0][0]  # otherwise the later sizes are of other measures
     # Sizes and partners alternate. Either each size follows its partner, or each comes before it.
     place = rivals.index(partner)
     if sizes[0].start() >= rivals[0].end:

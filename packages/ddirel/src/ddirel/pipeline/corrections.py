@@ -17,7 +17,8 @@ from ddirel.pipeline.preparation import conform
 
 log = logging.getLogger(__name__)
 _REHEARSED_PER_SENTENCE = 4
-_FEWEST_REHEARSED, _MOST_REHEARSED = 100, 1200
+_FEWEST_REHEARSED, _MOST_REHEARSED = 200, 1200
+_MOST_REPEATS = 12
 _HELD_OUT_EVERY = 10
 _FEWEST_TO_MISS_A_LABEL = 20
 """Fewer relations than this may well lack a label by chance."""
@@ -27,11 +28,12 @@ def with_rehearsal(
     corrections: Sequence[Document], model: Extractor, seed: int
 ) -> tuple[list[Document], list[Document]]:
     """The documents to learn from, and held-out ones that show how well the model keeps its answers."""
-    sentences = sum(len(document.sentences) for document in corrections)
+    sentences = max(sum(len(document.sentences) for document in corrections), 1)
     count = min(max(_REHEARSED_PER_SENTENCE * sentences, _FEWEST_REHEARSED), _MOST_REHEARSED)
-    written = written_corpus()
+    written = [document for document in written_corpus() if document.mentions]
     texts = random.Random(seed).sample(written, min(count, len(written)))
     given = [_in_schema(document, model.schema) for document in texts]
+    given = [document for document in given if document.mentions]
     answers = model.relate(given, negated="negated" in model.schema.qualifiers)
     rehearsal = [replace(document, partial=True, complete=QUALIFIERS) for document in answers]
     if model.info.tagger and any(not document.partial for document in corrections):
@@ -39,7 +41,8 @@ def with_rehearsal(
         rehearsal += [replace(document, id=f"{document.id} tagged", relations=None) for document in tagged]
     held_out = rehearsal[::_HELD_OUT_EVERY]
     del rehearsal[::_HELD_OUT_EVERY]
-    return [*_with_missing_labels(corrections, model), *rehearsal], held_out
+    repeats = min(max(count // (2 * sentences), 1), _MOST_REPEATS)  # so that they are a third of each epoch
+    return [*_with_missing_labels(corrections, model) * repeats, *rehearsal], held_out
 
 
 def _in_schema(document: Document, schema: Schema) -> Document:

@@ -10,7 +10,8 @@ from ddirel.corpus.split import annotated
 from ddirel.data.document import Document, Entity
 from ddirel.mentions.scores import measures, mention_counts
 from ddirel.pairs.scores import Comparison, Scores, annotated_concepts, as_annotated, score
-from ddirel.pipeline.extractor import Extractor, check_use, load
+from ddirel.pipeline.extractor import Extractor, check_use
+from ddirel.pipeline.loading import load
 from ddirel.pipeline.preparation import conform
 from ontoembed import InputError
 from ontoembed.io.atomic import StrPath

@@ -1,44 +1,39 @@
-"""A trained model as users hold it: from texts to relations, and to and from its folder."""
+"""A trained model as users hold it: from texts to relations, and into its folder."""
 
 import dataclasses
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ddirel import hooks
-from ddirel.data.document import Document, Relation
+from ddirel.data.document import Document, Mention, Relation
 from ddirel.data.schema import Schema
-from ddirel.knowledge.combined import Knowledge
-from ddirel.mentions.builtin import TRANSFORMER_TAGGER
-from ddirel.mentions.implied import tag_subject
+from ddirel.mentions.implied import add_anaphors, tag_subject
 from ddirel.mentions.names import NameList, Names
 from ddirel.mentions.protocol import Tagger
 from ddirel.nn.context import Context
 from ddirel.pairs.calibration import Calibration
 from ddirel.pairs.candidates import Candidates
 from ddirel.pairs.decisions import decide_relations
-from ddirel.pairs.kinship import add_examples, are_akin
+from ddirel.pairs.kinship import add_examples, are_distinct
 from ddirel.pairs.protocol import Classifier
+from ddirel.pairs.screen import Screen
 from ddirel.pairs.sizes import read_size
 from ddirel.pipeline.card import DEMONSTRATION_NOTICE, write_card
 from ddirel.pipeline.info import ModelInfo
 from ddirel.pipeline.preparation import conform, prepare_candidates
-from ddirel.pipeline.texts import Texts, as_document, list_texts
-from ddirel.pipeline.texts import chunks as chunks
-from ddirel.settings import FORMAT, Hardware
+from ddirel.pipeline.texts import Texts, as_document, chunks, list_texts
+from ddirel.settings import FORMAT
 from ontoembed import InputError, SettingError
 from ontoembed.core.arrays import Floats
-from ontoembed.core.registry import resolve
-from ontoembed.core.settings import build_settings, names_of
 from ontoembed.io.atomic import StrPath
 
 log = logging.getLogger(__name__)
+SCREEN_FILE = "screen.safetensors"
 OnError = Callable[[InputError], None] | None
 
 
@@ -52,10 +47,12 @@ class Extractor:
         calibration: Calibration,
         info: ModelInfo,
         open_tagger: Callable[[], Tagger] | None = None,
+        screen: Screen | None = None,
     ) -> None:
         """:meta private:"""
         self.context, self.classifier, self.calibration = context, classifier, calibration
-        self._open_tagger = open_tagger
+        self._open_tagger, self._screen = open_tagger, screen
+        self._has_warned = False
         self.info = info
         """How the model was made."""
         self.counts: Counter[str] = Counter()
@@ -139,7 +136,7 @@ class Extractor:
     ) -> Iterator[Document]:
         """`stream`, for a job that has called `check_use` once for all its batches.
 
-        Without `all_mentions`, a document in which the tagger finds too little for a relation comes without mentions.
+        Without `all_mentions`, the tagger's mentions are left out where a relation is unlikely, by the model's screen.
 
         :meta private:
         """
@@ -150,8 +147,12 @@ class Extractor:
         if names is not None and not isinstance(names, NameList):
             names = NameList.for_types(names, self.schema.entity_types)
         documents = self._accept(texts, type_map, find_mentions, on_error)
-        for document, candidates, logits in self.scored(documents, names, all_mentions):
-            relations = self.decide(candidates, logits, min_probability, negated)
+        for document, candidates, logits in self.scored(documents, names, all_mentions or min_probability is not None):
+            is_raw = document.mentions is None and not document.subject
+            threshold = (
+                self.info.training.get("raw_threshold") if is_raw and min_probability is None else min_probability
+            )
+            relations = self.decide(candidates, logits, threshold, negated)
             yield replace(document, mentions=candidates.mentions, relations=relations)
 
     def scored(
@@ -181,7 +182,7 @@ class Extractor:
         relations: Sequence[Relation] = decide_relations(candidates, logits, self.calibration, min_probability, negated)
         document, knowledge = candidates.document, self.context.knowledge
         if self.schema.distinct:
-            relations = [r for r in relations if not (r.anchors and are_akin(document.text, *r.anchors, knowledge))]
+            relations = [r for r in relations if r.anchors and are_distinct(document, *r.anchors, knowledge)]
         if self.schema.implied and document.subject:
             relations = add_examples(document, relations)
         if any(relation.change for relation in relations):
@@ -195,13 +196,9 @@ class Extractor:
         for number, text in enumerate(texts, 1):
             try:
                 document = as_document(text, number)
-                # An empty list of mentions mostly means that nobody has looked.
-                mentions = None if find_mentions else document.mentions or None
-                if mentions is None and not self._open_tagger:
-                    raise InputError(
-                        f"Document {document.id} has no mentions, and the model has no tagger. Give mentions, or "
-                        "train without --no-tagger."
-                    )
+                mentions = None if find_mentions else document.mentions
+                if not mentions:
+                    mentions = self._without_mentions(document.id, mentions)
                 document = conform(replace(document, mentions=mentions, relations=None), self.schema, type_map)
             except InputError as error:
                 if on_error is None:
@@ -210,6 +207,18 @@ class Extractor:
             else:
                 self.counts["tagged" if document.mentions is None else "given"] += 1
                 yield document
+
+    def _without_mentions(self, id: str, mentions: tuple[Mention, ...] | None) -> tuple[Mention, ...] | None:
+        """None, for the tagger to find them: an empty list mostly means that nobody has looked."""
+        if self._open_tagger:
+            return None
+        message = f"Document {id} has no mentions, and the model has no tagger."
+        if mentions is None:
+            raise InputError(f"{message} Give mentions, or train without --no-tagger.")
+        if not self._has_warned:
+            log.warning(f"{message} So it has no relations, and neither have others like it.")
+            self._has_warned = True
+        return mentions
 
     def _tag(self, documents: Sequence[Document], names: NameList | None, all_mentions: bool) -> list[Document]:
         """The documents, with the tagger's mentions in those that have none."""
@@ -222,9 +231,17 @@ class Extractor:
                 document = tag_subject(document, self.schema.entity_types[0])
             if names:
                 document = names.overrule(document)
-            can_relate = len(document.mentions or ()) > 1 or document.subject
-            results[number] = document if all_mentions or can_relate else replace(document, mentions=())
+            results[number] = document if all_mentions or document.subject else self._shorten(document)
         return results
+
+    def _shorten(self, document: Document) -> Document:
+        """The document without the mentions that will hardly be in a relation, so that no time is spent on them."""
+        if self._screen:
+            document = self._screen.sift(document)
+        can_relate = len(document.mentions or ()) > 1
+        if can_relate and self.schema.scope == "sentence" and self.schema.sentences == "given":
+            can_relate = any(len(mentions) > 1 for _, mentions in add_anaphors(document).mentions_by_sentence())
+        return document if can_relate else replace(document, mentions=())
 
     def save(self, folder: StrPath) -> None:
         """Write a self-contained model folder, whole or not at all.
@@ -246,46 +263,9 @@ class Extractor:
             if self.tagger:
                 (staged / "tagger").mkdir()
                 self.tagger.save(staged / "tagger")
+            if self._screen:
+                self._screen.save(staged / SCREEN_FILE)
             write_card(staged / "README.md", self.info, self.context, self.calibration.threshold)
-
-
-def load(folder: StrPath, *, device: str | None = None, precision: str | None = None) -> Extractor:
-    """Open a saved model.
-
-    Args:
-        folder: The model's folder.
-        device: Where it computes: auto (the default), cpu or cuda.
-        precision: The number format: auto (the default), fp32, bf16 or int8.
-    """
-    manifest, path = FORMAT.read(folder), Path(folder).resolve()
-    hardware = build_settings(Hardware, {"device": device, "precision": precision}, "Loading")
-    if "tagger" in manifest["files"]:  # so release 0.1 lists its tagger, which was of one kind
-        manifest.setdefault("tagger", {"name": TRANSFORMER_TAGGER, "settings": {}})
-    try:
-        schema, calibration = Schema.from_json(manifest["schema"]), Calibration(**manifest["decider"])
-        info = ModelInfo(**{name: manifest[name] for name in names_of(ModelInfo) if name in manifest})
-        kinds = manifest["knowledge"]
-    except (KeyError, TypeError) as error:
-        raise InputError(f"{folder} is damaged ({error!r}). Copy the model again, or retrain.") from error
-    model = hooks.registry.get(hooks.Model, info.model)
-    context = Context(schema, Knowledge.load(path / "knowledge", kinds), hardware.device, hardware.precision)
-    settings = build_settings(model.settings, info.settings, f"The model {model.name}")
-    classifier = resolve(model.classifier).load(path / "classifier", context, settings)
-    open_tagger = partial(_load_tagger, path / "tagger", context, **info.tagger) if info.tagger else None
-    return Extractor(context, classifier, calibration, info, open_tagger)
-
-
-def _load_tagger(folder: Path, context: Context, name: str, settings: Mapping[str, Any]) -> Tagger:
-    model = hooks.registry.get(hooks.TaggerModel, name)
-    tagger: Tagger = resolve(model.tagger).load(
-        folder, context, build_settings(model.settings, settings, f"The tagger {name}")
-    )
-    return tagger
-
-
-def load_knowledge(folder: StrPath) -> Knowledge:
-    """The ontologies of a saved model, without its networks."""
-    return Knowledge.load(Path(folder).resolve() / "knowledge", FORMAT.read(folder)["knowledge"])
 
 
 def check_use(info: Mapping[str, Any], min_probability: float | None) -> None:

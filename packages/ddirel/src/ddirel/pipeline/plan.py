@@ -1,14 +1,15 @@
 """What `train` is to make: which model and tagger, with which settings, from which earlier model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from ddirel import hooks
 from ddirel.mentions.builtin import DEFAULT_TAGGER
 from ddirel.models.builtin import DEFAULT_MODEL
-from ddirel.pipeline.extractor import Extractor, load
+from ddirel.pipeline.extractor import Extractor
+from ddirel.pipeline.loading import load
 from ddirel.settings import TrainingSettings
 from ontoembed import SettingError
 from ontoembed.core.registry import resolve
@@ -41,6 +42,8 @@ def make_plan(model: str | None, start: StrPath | None, has_ontology: bool, opti
     earlier = load(start, device=settings.device, precision="fp32") if start else None
     if earlier:
         _check_unchanged(earlier, settings, model, has_ontology, options)
+        if settings.raw_threshold is None:
+            settings = replace(settings, raw_threshold=earlier.info.training.get("raw_threshold"))
     elif settings.forget:
         raise SettingError("--forget is for going on from a model. Give that with --from, or leave the option out.")
     chosen = hooks.registry.get(hooks.Model, earlier.info.model if earlier else model or DEFAULT_MODEL)
@@ -49,7 +52,7 @@ def make_plan(model: str | None, start: StrPath | None, has_ontology: bool, opti
     values = {name: value for name, value in options.items() if name not in only_the_taggers}
     if earlier:
         values = earlier.info.settings | {"epochs": None} | values  # that number suited the first corpus
-    model_settings = build_settings(chosen.settings, values, f"The model {chosen.name}")
+    model_settings: Any = build_settings(chosen.settings, values, f"The model {chosen.name}")
     files = [Path(start)] if start else [*_fetch(chosen, model_settings), *_fetch(tagger, tagger_settings)]
     return TrainingPlan(settings, chosen, model_settings, tagger, tagger_settings, earlier, list(dict.fromkeys(files)))
 

@@ -60,14 +60,16 @@ def prepare_candidates(
 
     "It" and "the drug" are followed only in documents whose mentions were `tagged`; given mentions are taken as all.
     """
-    schema, candidates = context.schema, []
+    schema, prepared = context.schema, []
     for number, document in enumerate(link_mentions(documents, schema, context.knowledge)):
         if schema.implied:
             document = resplit(document) if schema.sentences == "found" else document
             document = add_anaphors(document) if tagged and tagged[number] else document
             document = add_subject(document, context.knowledge, schema.entity_types[0])
-        candidates.append(find_candidates(_label_mentions(document, context.knowledge), schema))
-    return candidates
+        prepared.append(document)
+    concepts = sorted({concept for d in prepared for mention in d.mentions or () for concept in mention.concepts})
+    label_of = dict(zip(concepts, context.knowledge.labels(concepts), strict=True))
+    return [find_candidates(_label_mentions(document, label_of), schema) for document in prepared]
 
 
 def link_mentions(documents: Sequence[Document], schema: Schema, knowledge: Knowledge) -> list[Document]:
@@ -87,18 +89,16 @@ def link_mentions(documents: Sequence[Document], schema: Schema, knowledge: Know
     results = []
     for document, group in zip(documents, unlinked, strict=True):
         concept_of = {mention: next(links) or (mention.name if by_concept else None) for mention in group}
-        if any(concept_of.values()):
-            filled = [replace(m, concepts=(id,)) if (id := concept_of.get(m)) else m for m in document.mentions or ()]
-            document = replace(document, mentions=tuple(filled))
+        linked = {mention: replace(mention, concepts=(concept,)) for mention, concept in concept_of.items() if concept}
+        if linked:
+            document = replace(document, mentions=tuple(linked.get(m, m) for m in document.mentions or ()))
         results.append(document)
     return results
 
 
-def _label_mentions(document: Document, knowledge: Knowledge) -> Document:
+def _label_mentions(document: Document, label_of: Mapping[str, str]) -> Document:
     """The document with the ontology's name for each concept of its mentions."""
-    concepts = sorted({concept for mention in document.mentions or () for concept in mention.concepts})
-    label_of = dict(zip(concepts, knowledge.labels(concepts), strict=True))
-    if not any(label_of.values()):
+    if not document.mentions:
         return document
     mentions = []
     for mention in document.mentions or ():

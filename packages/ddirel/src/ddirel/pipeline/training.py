@@ -11,7 +11,8 @@ from typing import Any, cast
 from ddirel.corpus.reading import Corpus
 from ddirel.corpus.split import content_digest, in_fixed_order, read_and_split, read_examples
 from ddirel.data.document import Document
-from ddirel.data.provenance import code_digest, digest, files_digest
+from ddirel.data.logic import TRAINING_CODE, logic_digest, module_of
+from ddirel.data.provenance import digest, files_digest
 from ddirel.data.schema import Schema, Scope, annotated_qualifiers, infer_schema
 from ddirel.knowledge.combined import Knowledge
 from ddirel.mentions.protocol import Tagger, TaggerTask
@@ -19,6 +20,7 @@ from ddirel.nn.context import Context
 from ddirel.pairs.calibration import Calibration, held_out_f1
 from ddirel.pairs.candidates import Candidates
 from ddirel.pairs.protocol import Classifier, Task
+from ddirel.pairs.screen import Screen
 from ddirel.pipeline.checkpoints import checkpoint_folder
 from ddirel.pipeline.corrections import with_rehearsal
 from ddirel.pipeline.extractor import Extractor
@@ -26,7 +28,7 @@ from ddirel.pipeline.info import ModelInfo, corpus_facts
 from ddirel.pipeline.plan import TrainingPlan, make_plan
 from ddirel.pipeline.preparation import conform, prepare_candidates
 from ddirel.settings import FORMAT
-from ontoembed import InputError
+from ontoembed import InputError, SettingError
 from ontoembed.core.registry import resolve
 from ontoembed.core.settings import merge_options
 from ontoembed.io.atomic import StrPath
@@ -85,12 +87,13 @@ def train(
         _check_reach(task)
         facts = corpus_facts(documents, plan.settings.licence, plan.earlier.info if plan.earlier else None)
         facts |= _measure_coverage([*task.training, *task.held_out], context)
+        screen = _fit_screen(task, plan)
         tagger = _fit_tagger(training, held_out, context, plan, folder)
         earlier = plan.earlier.classifier if plan.earlier else None
         classifier = resolve(plan.model.classifier).fit(task, plan.model_settings, earlier)
         calibration, scores = _calibrate(classifier, task, plan)
         info = _describe(plan, facts, scores, task.history)
-        extractor = Extractor(context, classifier, calibration, info, (lambda: tagger) if tagger else None)
+        extractor = Extractor(context, classifier, calibration, info, (lambda: tagger) if tagger else None, screen)
         if output:
             extractor.save(output)
     return extractor
@@ -150,7 +153,7 @@ def _checkpoint_key(
         plan.model_settings,
         plan.tagger_settings,
         plan.settings,
-        code_digest("ddirel"),
+        logic_digest(*TRAINING_CODE, module_of(plan.model.classifier)),
         [source.fingerprint for source in context.knowledge.sources],
         files_digest(plan.files),
     )
@@ -183,6 +186,14 @@ def _measure_coverage(documents: Sequence[Candidates], context: Context) -> dict
     pairs = sum(len(candidates.decisions) for candidates in documents)
     log.info(f"{pairs:,} candidate pairs; {lost:.1%} of {relations:,} relations are out of reach.")
     return {"linked": linked, "out_of_reach": lost}
+
+
+def _fit_screen(task: Task, plan: TrainingPlan) -> Screen | None:
+    if not plan.settings.screen:
+        return None
+    if task.context.schema.scope != "sentence":
+        raise SettingError("--screen skips single sentences, and this corpus's relations cross them. Leave it out.")
+    return Screen.fit([candidates.document for candidates in task.training], plan.settings.screen)
 
 
 def _fit_tagger(

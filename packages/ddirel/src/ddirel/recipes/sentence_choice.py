@@ -51,8 +51,8 @@ class SentenceChooser:
         return chosen
 
     def _examples(self, number: int, document: Document, doubt: bool) -> Iterator[Example]:
-        for sentence, group in itertools.groupby(document.mentions or (), lambda m: document.sentence_at(m.start)):
-            mentions, text = list(group), document.text[sentence.start : sentence.end]
+        for sentence, mentions in document.mentions_by_sentence():
+            text = document.text[sentence.start : sentence.end]
             fingerprint = _fingerprint(document, sentence)
             if fingerprint in self._seen or not (len(mentions) > 1 or document.subject):
                 continue

@@ -1,7 +1,6 @@
 """Finds, checks and reads a recipe's corpora."""
 
 import hashlib
-import logging
 import re
 from dataclasses import replace
 from importlib.util import find_spec
@@ -15,13 +14,11 @@ from ontoembed import InputError
 from ontoembed.io.downloads import download
 from ontoembed.io.input_file import InputFile
 
-log = logging.getLogger(__name__)
 _NO_RELATION = "-"
 
 
 def locate_corpus(entry: CorpusEntry, recipe_folder: Path, data: Path | None) -> Path:
-    """Show the corpus's licence, and give its file: a local one, a copy in the data folder, or else the download."""
-    log.info(f"{entry.title}. Licence: {entry.licence}.")
+    """The corpus's file: a local one, a copy in the data folder, or else the download."""
     if not entry.url:
         return _local_path(entry.path, recipe_folder)
     if data is None:

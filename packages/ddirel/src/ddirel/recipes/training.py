@@ -54,6 +54,8 @@ def train_recipe(
     model = options.pop("model", None)
     make_plan(model, None, False, options)  # a wrong option shows before the downloads
     data_folder = Path(data).expanduser() if data else None
+    for title, licence in dict.fromkeys((entry.title, entry.licence) for entry in parsed.corpus):
+        log.info(f"{title}. Licence: {licence}.")
     paths = [locate_corpus(entry, folder, data_folder) for entry in parsed.corpus]
     if ontology is None:
         ontology = [specification.replace("{data}", str(data_folder or "")) for specification in parsed.ontology]
@@ -99,5 +101,9 @@ def prepare_documents(
 
 
 def _without_repeats(documents: Sequence[Document]) -> list[Document]:
-    distinct = {(document.id, document.fingerprint): document for document in documents if document.mentions}
+    distinct = {
+        (document.id, document.fingerprint): document
+        for document in documents
+        if document.mentions or not document.partial
+    }
     return list(distinct.values())

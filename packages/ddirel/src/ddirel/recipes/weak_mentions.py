@@ -1,10 +1,10 @@
 """Distant supervision: marks the mentions that a corpus leaves unmarked, by the ontology and the recipe's rules."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from ddirel.data.document import Document, Mention
+from ddirel.data.document import Document, Mention, Span
 from ddirel.knowledge.combined import Knowledge
 from ddirel.mentions.document_rules import apply_document_rules
 from ddirel.mentions.implied import tag_subject
@@ -44,14 +44,11 @@ class WeakLabeller:
         proposals = [
             *self._by_pattern(text),
             *(_mention(text, *span, type) for span in known if (type := self._type_of(text, *span, known[span]))),
-            # What the ontology knows as something else too, such as insulin, is decided by its context.
-            *(m for m in self._corpus_names.find(text) if len(known.get(m.spans[0], ())) < 2),
+            *(mention for mention in self._corpus_names.find(text) if not known.get(mention.spans[0])),
         ]
-        proposals = [
-            m for m in proposals if not (self._never.fullmatch(m.text) or self._never_before.match(text, m.end))
-        ]
+        proposals = [mention for mention in proposals if not self._is_ruled_out(text, mention)]
         longest_first = sorted(proposals, key=lambda mention: mention.start - mention.end)
-        document = _without_fragments(document, proposals)
+        document = self._without_doubtful(document, proposals, known)
         annotated = {(mention.start, mention.end) for mention in document.mentions or ()}
         merged = [mention for mention in add_mentions(document, longest_first).mentions or () if not mention.implied]
         types = sorted({mention.type for mention in merged})
@@ -59,6 +56,28 @@ class WeakLabeller:
         added = [_mention(text, x.start, x.end, types[x.type]) for x in spans if (x.start, x.end) not in annotated]
         added = [m for m in added if document.sentence_number(m.start) == document.sentence_number(m.end - 1)]
         return tag_subject(add_mentions(document, added), next(iter(self._rules.types.values()), "drug"))
+
+    def _is_ruled_out(self, text: str, mention: Mention) -> bool:
+        return bool(self._never.fullmatch(mention.text) or self._never_before.match(text, mention.end))
+
+    def _without_doubtful(
+        self, document: Document, proposals: Sequence[Mention], known: Mapping[Span, frozenset[str]]
+    ) -> Document:
+        """Less the annotated mentions that are in no relation and that the rules would not have marked so.
+
+        Corpora differ in whether they mark the body's own substances, and some mark only "valproic" of "valproic acid".
+        """
+        proposed_end = {mention.start: mention.end for mention in sorted(proposals, key=lambda mention: mention.end)}
+        related = {end for relation in document.relations or () for end in (relation.head, relation.tail)}
+
+        def is_doubtful(mention: Mention) -> bool:
+            if mention.start in proposed_end:
+                return proposed_end[mention.start] > mention.end
+            is_also_other = known.get(mention.spans[0], frozenset()) - self._rules.types.keys()
+            return bool(is_also_other and not document.subject) or self._is_ruled_out(document.text, mention)
+
+        kept = [m for m in document.mentions or () if m in related or m.implied or not is_doubtful(m)]
+        return replace(document, mentions=tuple(kept))
 
     def _by_pattern(self, text: str) -> Iterator[Mention]:
         for type, pattern in self._patterns:
@@ -72,14 +91,6 @@ class WeakLabeller:
         if self._given_after.match(text, end) or self._given_before.search(text, max(start - _CONTEXT, 0), start):
             return next((type for kind, type in self._rules.types_if_given.items() if kind in semantic_types), None)
         return None
-
-
-def _without_fragments(document: Document, proposals: Sequence[Mention]) -> Document:
-    """Less the unrelated mentions that are only the start of a known name, as "valproic" is of "valproic acid"."""
-    ends = {mention.start: mention.end for mention in sorted(proposals, key=lambda mention: mention.end)}
-    related = {end for relation in document.relations or () for end in (relation.head, relation.tail)}
-    kept = [m for m in document.mentions or () if m in related or m.implied or ends.get(m.start, 0) <= m.end]
-    return replace(document, mentions=tuple(kept))
 
 
 def _mention(text: str, start: int, end: int, type: str) -> Mention:

@@ -13,7 +13,8 @@ import pyarrow.compute as pc
 from ddirel.corpus.reading import Corpus
 from ddirel.data.document import Document
 from ddirel.knowledge.combined import Knowledge
-from ddirel.pipeline.extractor import Extractor, load_knowledge
+from ddirel.pipeline.extractor import Extractor
+from ddirel.pipeline.loading import load_knowledge
 from ddirel.results.answer import Answer
 from ddirel.results.concepts import add_concepts
 from ddirel.results.known import mark_known, read_known_pairs

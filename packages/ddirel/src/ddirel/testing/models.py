@@ -33,7 +33,8 @@ def check_model(name: str, **settings: Any) -> None:
         **settings: Fields of its settings class.
     """
     model = hooks.registry.get(hooks.Model, name)
-    kind, chosen = resolve(model.classifier), build_settings(model.settings, settings, f"The model {name}")
+    kind = resolve(model.classifier)
+    chosen: Any = build_settings(model.settings, settings, f"The model {name}")
     task = _task(make_corpus(40, seed=1), Knowledge.open([f"random:{ontoembed.EXAMPLE},dim=8"]))
     classifier = kind.fit(task, chosen, None)
     unseen = _candidates(make_corpus(10, seed=2), task.context)

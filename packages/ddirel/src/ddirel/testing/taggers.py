@@ -28,7 +28,8 @@ def check_tagger(name: str, **settings: Any) -> None:
         **settings: Fields of its settings class.
     """
     model = hooks.registry.get(hooks.TaggerModel, name)
-    kind, chosen = resolve(model.tagger), build_settings(model.settings, settings, f"The tagger {name}")
+    kind = resolve(model.tagger)
+    chosen: Any = build_settings(model.settings, settings, f"The tagger {name}")
     corpus = list(map(with_sentences, make_corpus(40, seed=1)))
     context = Context(infer_schema(corpus), Knowledge.open([f"random:{ontoembed.EXAMPLE},dim=8"]), "cpu", "fp32")
     task = TaggerTask(context, corpus[4:], corpus[:4])

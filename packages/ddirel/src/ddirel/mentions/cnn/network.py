@@ -47,7 +47,7 @@ class WordNetwork(nn.Module):
         places = torch.searchsorted(self.features, rows.spellings).clamp(max=len(self.features) - 1)
         embedding_rows = torch.where(self.features[places] == rows.spellings, places + 1, _UNKNOWN)
         states = nn.functional.embedding(rows.words, self.spelling(embedding_rows))
-        states = states + nn.functional.embedding(rows.concepts, self.knowledge(rows.vectors))
+        states = states + nn.functional.embedding(rows.concepts, self.knowledge(rows.vectors.to(states.dtype)))
         states = self.dropout(states + self.name_place(rows.name_places))
         for dilation, norm, convolution in zip(_DILATIONS, self.norms, self.convolutions, strict=True):
             normed = norm(states)

@@ -7,12 +7,11 @@ from typing import Self
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load, save
 from torch import nn
 
 from ddirel.data.document import Document
 from ddirel.mentions.builtin import ConvolutionalTaggerSettings
+from ddirel.mentions.cnn.decoys import Decoys
 from ddirel.mentions.cnn.features import MARGIN, NO_NAME, WordStream, knowledge_width, make_stream
 from ddirel.mentions.cnn.network import WordNetwork, WordRows
 from ddirel.mentions.document_rules import apply_document_rules
@@ -22,7 +21,7 @@ from ddirel.mentions.spans import decode_spans, encode_tags, rather_begins, with
 from ddirel.nn.context import Context
 from ddirel.nn.hardware import placement, send
 from ddirel.nn.loop import optimise, schedule
-from ontoembed import InputError
+from ddirel.nn.weights import load_tensors, read_tensors, save_tensors
 from ontoembed.core.arrays import Floats, Ints
 
 _FILE = "network.safetensors"
@@ -36,27 +35,30 @@ _IGNORED = -100
 # new name. A word is dropped with the probability _WORD_DROPOUT / (_WORD_DROPOUT + its count), or as any feature.
 _WORD_DROPOUT = 2.0
 _FEATURE_DROPOUT = 0.1
-_NAME_DROPOUT = 0.15
+_NAME_DROPOUT = 0.05
 
 
 class ConvolutionalTagger:
-    """See `Tagger` for the methods. It always computes in fp32."""
+    """See `Tagger` for the methods. It is trained in fp32, whatever the precision."""
 
-    def __init__(self, features: torch.Tensor, context: Context) -> None:
+    def __init__(self, features: torch.Tensor, context: Context, threshold: float) -> None:
+        self.threshold = threshold
         self.context = replace(context, precision="fp32")
         tags = 2 * len(context.schema.entity_types) + 1
         self.network = WordNetwork(features, knowledge_width(context.knowledge), tags)
 
     @classmethod
     def fit(cls, task: TaggerTask, settings: ConvolutionalTaggerSettings, start: Self | None = None) -> Self:
+        placement(task.context.device, "fp32")  # it must see to torch's caches before torch first computes
         torch.manual_seed(task.seed)
         stream = make_stream(task.training, task.context.knowledge)
-        tagger = cls(torch.from_numpy(stream.common_features()), task.context)
+        tagger = cls(torch.from_numpy(stream.common_features()), task.context, settings.tagger_threshold)
         if start:
             tagger._take_over(start.network)
         tags = np.full(len(stream.words), _IGNORED)
         for document, place, offsets in zip(task.training, stream.places, stream.offsets, strict=True):
             tags[place] = encode_tags(offsets, document.mentions or (), task.context.schema.entity_types)
+        decoys = Decoys(stream, tags)
         word_counts = np.bincount(stream.words)
         epochs, budget = schedule(len(tags), _EPOCHS, _TRAINING_WORDS, task.correcting)
         held_out = make_stream(task.held_out, task.context.knowledge)
@@ -66,6 +68,7 @@ class ConvolutionalTagger:
             return np.array_split(rng.permutation(positions), min(-(-len(tags) // budget), len(positions)))
 
         def backward(positions: Ints, _progress: float) -> float:
+            positions = decoys.plant(positions)
             logits = tagger.network(tagger._rows(stream, positions, word_counts))[:, MARGIN:-MARGIN]
             targets = send(tags[positions[:, MARGIN:-MARGIN]], logits.device)
             total = nn.functional.cross_entropy(logits.flatten(0, 1), targets.flatten(), reduction="sum")
@@ -88,10 +91,10 @@ class ConvolutionalTagger:
     def _take_over(self, earlier: WordNetwork) -> None:
         """Start from an earlier network, with empty embeddings for the features that it lacks."""
         state = {name: tensor.cpu() for name, tensor in earlier.state_dict().items()}
-        features = torch.cat([state["features"], self.network.features]).unique()
+        features = torch.from_numpy(np.union1d(state["features"], self.network.features))
         embeddings = torch.zeros(len(features) + 1, state["spelling.weight"].shape[1])
         embeddings[torch.searchsorted(features, state["features"]) + 1] = state["spelling.weight"][1:]
-        self.network = type(self)(features, self.context).network
+        self.network = type(self)(features, self.context, self.threshold).network
         self.network.load_state_dict(state | {"features": features, "spelling.weight": embeddings})
 
     def _rows(self, stream: WordStream, positions: Ints, word_counts: Ints | None = None) -> WordRows:
@@ -120,8 +123,9 @@ class ConvolutionalTagger:
         for document, place, offsets in zip(documents, stream.places, stream.offsets, strict=True):
             sentence_starts = offsets[:, 0].searchsorted([sentence.start for sentence in document.sentences])
             begins[place.start + sentence_starts] = True
-            spans = list(decode_spans(document.text, offsets, probabilities[place], begins[place]))
-            kept = apply_document_rules(document.text, spans)
+            spans = decode_spans(document.text, offsets, probabilities[place], begins[place])
+            threshold = 0 if document.subject else self.threshold
+            kept = apply_document_rules(document.text, [span for span in spans if span.confidence >= threshold])
             tagged.append(with_mentions(document, kept, self.context.schema.entity_types))
         return tagged
 
@@ -131,22 +135,18 @@ class ConvolutionalTagger:
         positions, parts = _row_positions(len(stream.words)), []
         for first in range(0, len(positions), _PREDICTION_ROWS):
             logits = self.network(self._rows(stream, positions[first : first + _PREDICTION_ROWS]))
-            parts.append(logits[:, MARGIN:-MARGIN].softmax(-1).flatten(0, 1).cpu().numpy())
+            parts.append(logits[:, MARGIN:-MARGIN].float().softmax(-1).flatten(0, 1).cpu().numpy())
         return np.concatenate(parts)
 
     def save(self, folder: Path) -> None:
-        (folder / _FILE).write_bytes(save(self.network.state_dict()))
+        save_tensors(folder / _FILE, self.network.state_dict())
 
     @classmethod
     def load(cls, folder: Path, context: Context, settings: ConvolutionalTaggerSettings) -> Self:
-        try:
-            state = load((folder / _FILE).read_bytes())
-            tagger = cls(state["features"], context)
-            tagger.network.load_state_dict(state)
-        except (OSError, KeyError, RuntimeError, SafetensorError) as error:
-            raise InputError(f"{folder} is damaged ({str(error)[:200]}). Copy the model again, or retrain.") from error
-        device, _ = placement(context.device, context.precision)
-        tagger.network.to(device).eval()
+        features = read_tensors(folder / _FILE).get("features", torch.zeros(0))
+        tagger = cls(features.clone(), context, settings.tagger_threshold)
+        load_tensors(tagger.network, folder / _FILE)
+        tagger.network.to(*placement(context.device, context.precision)).eval()
         return tagger
 
 

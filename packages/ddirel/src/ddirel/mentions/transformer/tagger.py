@@ -78,7 +78,7 @@ class TransformerTagger(nn.Module):
         if start:
             tagger.load_state_dict(start.state_dict())
         types = task.context.schema.entity_types
-        decoys = Decoys(encoder.tokenizer.pretrained.get_vocab(), task.training)
+        decoys = Decoys(encoder.tokenizer.vocabulary, task.training)
         tokens = sum(_lengths(tagger._pieces(task.training)[0]))
         epochs, budget = schedule(tokens, _EPOCHS, _TRAINING_TOKENS, task.correcting)
 
@@ -179,7 +179,7 @@ class TransformerTagger(nn.Module):
 
     @classmethod
     def load(cls, folder: Path, context: Context, settings: TransformerTaggerSettings) -> Self:
-        tagger = cls(Encoder(str(folder / "encoder")), context)
+        tagger = cls(Encoder(str(folder / "encoder"), as_stored=True), context)
         load_head(tagger, folder)
         make_ready(tagger, tagger.encoder, context.device, context.precision)
         return tagger

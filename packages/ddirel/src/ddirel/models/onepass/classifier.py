@@ -10,7 +10,7 @@ import torch
 
 from ddirel.models.builtin import OnePassSettings
 from ddirel.models.onepass.network import Network
-from ddirel.models.onepass.objective import Example, loss, sample
+from ddirel.models.onepass.objective import Answers, Example, loss, sample
 from ddirel.models.onepass.windows import Window, make_windows
 from ddirel.nn.batching import by_length
 from ddirel.nn.encoder import Encoder, load_head, parameter_groups, save_network
@@ -19,8 +19,7 @@ from ddirel.nn.loop import optimise, schedule
 from ddirel.pairs.calibration import held_out_f1
 from ddirel.pairs.candidates import Candidates
 from ddirel.pairs.protocol import Context, Task
-from ddirel.pairs.qualifiers import qualifier_targets
-from ontoembed.core.arrays import Floats, Ints
+from ontoembed.core.arrays import Floats
 
 _EPOCHS = 5
 _PREDICTION_TOKENS = 1024
@@ -45,6 +44,7 @@ class OnePass:
     @classmethod
     def fit(cls, task: Task, settings: OnePassSettings, start: Self | None = None) -> Self:
         torch.manual_seed(task.seed)
+        earlier_logits = start.predict(task.training) if start and task.correcting else [None] * len(task.training)
         encoder = start.network.encoder.float() if start else Encoder(settings.encoder)
         encoder.set_dropout(settings.dropout)
         model = cls(encoder, task.context, settings)
@@ -60,17 +60,14 @@ class OnePass:
             units = [[window] for window in windows]
         lengths = np.array([sum(len(window.tokens) for window in unit) for unit in units])
         epochs, budget = schedule(int(lengths.sum()), _EPOCHS, model._batch_tokens, task.correcting)
-        qualifiers = [qualifier_targets(candidates) for candidates in task.training]
-        unrelated = [index for index, unit in enumerate(units) if _is_unrelated(unit, task.training, qualifiers)]
+        answers = list(map(Answers.of, task.training, earlier_logits))
+        unrelated = [index for index, unit in enumerate(units) if answers[unit[0].document].are_all_negative(unit)]
         skipped_count = 0 if task.correcting else round((1 - settings.unrelated_share) * len(unrelated))
 
         def batches(rng: np.random.Generator) -> list[list[Example]]:
-            skipped = rng.choice(unrelated, skipped_count, replace=False) if skipped_count else []
+            skipped = rng.choice(unrelated, skipped_count, replace=False) if skipped_count else np.zeros(0, int)
             drawn = np.setdiff1d(np.arange(len(units)), skipped)
-            examples = []
-            for unit in (units[index] for index in drawn):
-                document = unit[0].document
-                examples.append(sample(unit, task.training[document], qualifiers[document], rng))
+            examples = [sample(units[index], answers[units[index][0].document], rng) for index in drawn]
             return [[examples[index] for index in batch] for batch in by_length(lengths[drawn].tolist(), budget, rng)]
 
         optimise(
@@ -80,7 +77,7 @@ class OnePass:
             task,
             settings.epochs or epochs,
             batches,
-            lambda examples, progress: model._backward(examples, knowledge, progress),
+            lambda examples, progress: model._backward(examples, knowledge, progress, task.correcting),
             lambda: held_out_f1(task.held_out, model.predict(task.held_out)),
         )
         return model
@@ -92,9 +89,11 @@ class OnePass:
         by_document = self.context.schema.scope == "document"
         return (_DOCUMENT_RATE_TIMES_WIDTH if by_document else _RATE_TIMES_WIDTH) / self.network.encoder.width
 
-    def _backward(self, examples: list[Example], knowledge: Sequence[Floats], progress: float) -> float:
+    def _backward(
+        self, examples: list[Example], knowledge: Sequence[Floats], progress: float, correcting: bool
+    ) -> float:
         batch = self.network.collate([window for example in examples for window in example.windows], knowledge)
-        adversarial = self.settings.adversarial if progress > _PLAIN_START else 0
+        adversarial = self.settings.adversarial if progress > _PLAIN_START and not correcting else 0
         scale = _TOKENS_PER_UNIT_OF_LOSS / self._batch_tokens / (2 if adversarial else 1)
         inputs = self.network.embed(batch)
         inputs.retain_grad()
@@ -138,14 +137,7 @@ class OnePass:
 
     @classmethod
     def load(cls, folder: Path, context: Context, settings: OnePassSettings) -> Self:
-        model = cls(Encoder(str(folder / "encoder")), context, settings)
+        model = cls(Encoder(str(folder / "encoder"), as_stored=True), context, settings)
         load_head(model.network, folder)
         make_ready(model.network, model.network.encoder, context.device, context.precision)
         return model
-
-
-def _is_unrelated(unit: Sequence[Window], documents: Sequence[Candidates], qualifiers: Sequence[Ints]) -> bool:
-    """Whether the windows, which are of one document, neither state a relation nor deny one."""
-    candidates = documents[unit[0].document]
-    decisions = candidates.groups[np.concatenate([window.rows for window in unit])]
-    return not candidates.targets[decisions].any() and not (qualifiers[unit[0].document][decisions] > 0).any()

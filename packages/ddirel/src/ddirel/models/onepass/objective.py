@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
+import torch
 from torch import Tensor
 from torch.nn import functional
 
@@ -11,14 +13,14 @@ from ddirel.data.schema import Schema
 from ddirel.models.onepass.windows import Window
 from ddirel.nn.hardware import send
 from ddirel.pairs.candidates import Candidates
-from ddirel.pairs.qualifiers import UNKNOWN
+from ddirel.pairs.qualifiers import UNKNOWN, qualifier_targets
 from ontoembed.core.arrays import Floats, Ints
 
 # Limits on one example, which bound the memory of a step whatever the document.
 _DECISIONS_OF_A_KIND = 48
 _PAIRS_OF_A_WINDOW = 768
 _WINDOWS = 12
-_QUALIFIER_WEIGHT = 0.5
+_ANCHOR_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,35 @@ class Example:
     targets: Ints
     qualifiers: Ints  # (decisions, qualifiers) their targets
     weights: Floats
+    anchors: Floats  # (pairs, logits) those that a correction is to keep; NaN where there are none
 
 
-def sample(windows: Sequence[Window], candidates: Candidates, qualifiers: Ints, rng: np.random.Generator) -> Example:
+class Answers(NamedTuple):
+    """What is to be learnt about one document."""
+
+    candidates: Candidates
+    qualifiers: Ints  # (decisions, qualifiers)
+    anchors: Floats  # (pairs, logits)
+
+    @classmethod
+    def of(cls, candidates: Candidates, earlier_logits: Floats | None) -> Self:
+        """A model that is corrected keeps its `earlier_logits` for the pairs that it already decides rightly."""
+        if earlier_logits is None:
+            anchors = np.broadcast_to(np.float32("nan"), (len(candidates.pairs), candidates.schema.width))
+        else:
+            is_right = candidates.pool(earlier_logits)[0].argmax(axis=1) == candidates.targets
+            anchors = np.where(is_right[candidates.groups, None], earlier_logits, np.float32("nan"))
+        return cls(candidates, qualifier_targets(candidates), anchors)
+
+    def are_all_negative(self, windows: Sequence[Window]) -> bool:
+        """Whether the windows neither state a relation nor deny one."""
+        decisions = self.candidates.groups[np.concatenate([window.rows for window in windows])]
+        return not self.candidates.targets[decisions].any() and not (self.qualifiers[decisions] > 0).any()
+
+
+def sample(windows: Sequence[Window], answers: Answers, rng: np.random.Generator) -> Example:
     """An example of bounded size. Its weights make up for the decisions that were left out."""
+    candidates = answers.candidates
     windows = [windows[index] for index in rng.permutation(len(windows))[:_WINDOWS]]
     decisions = np.unique(np.concatenate([candidates.groups[window.rows] for window in windows]))
     # A long list yields hundreds of pairs but only one lesson, so they share their weight.
@@ -49,8 +76,10 @@ def sample(windows: Sequence[Window], candidates: Candidates, qualifiers: Ints, 
         if len(drawn):
             rows, pairs, features = window.rows[drawn], window.pairs[drawn], window.pair_features[drawn]
             kept.append(replace(window, rows=rows, pairs=pairs, pair_features=features))
-    used, groups = np.unique(np.concatenate([candidates.groups[window.rows] for window in kept]), return_inverse=True)
-    return Example(kept, groups, candidates.targets[used], qualifiers[used], weights[used])
+    rows = np.concatenate([window.rows for window in kept])
+    used, groups = np.unique(candidates.groups[rows], return_inverse=True)
+    targets, qualifiers = candidates.targets[used], answers.qualifiers[used]
+    return Example(kept, groups, targets, qualifiers, weights[used], answers.anchors[rows])
 
 
 def loss(logits: Tensor, examples: Sequence[Example], schema: Schema) -> Tensor:
@@ -69,5 +98,8 @@ def loss(logits: Tensor, examples: Sequence[Example], schema: Schema) -> Tensor:
     qualifiers = joined([example.qualifiers for example in examples])[groups]
     for columns, classes in zip(schema.qualifier_columns.values(), qualifiers.T, strict=True):
         entropies = functional.cross_entropy(logits[:, columns], classes, ignore_index=UNKNOWN, reduction="none")
-        total = total + _QUALIFIER_WEIGHT * (entropies * weights[groups]).sum()
-    return total
+        total = total + (entropies * weights[groups]).sum()
+    # Distillation. Unlike cross-entropy, it pulls back before a decision flips.
+    anchors = joined([example.anchors for example in examples])
+    drift = torch.where(anchors.isnan(), 0, logits - anchors.nan_to_num())
+    return total + _ANCHOR_WEIGHT * (drift.square().mean(dim=1) * weights[groups]).sum()
