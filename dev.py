@@ -102,14 +102,17 @@ def versions(arguments: list[str]) -> None:
     parser.add_argument("--torch-from-pypi", action="store_true", help="in place of PyTorch's index of CPU builds")
     options, for_pytest = parser.parse_known_args(arguments)
     torch_source = [] if options.torch_from_pypi else ["--torch-backend=cpu"]
-    environments = {"lowest": ("3.11", "lowest-direct"), "newest": (NEWEST_PYTHON, "highest")}
-    for name in [options.only] if options.only else environments:
-        python, resolution = environments[name]
+    pythons = {"lowest": "3.11", "newest": NEWEST_PYTHON}
+    for name in [options.only] if options.only else pythons:
         folder = ROOT / f".venv-{name}"
-        install = ["uv", "pip", "install", "--quiet", f"--python={folder}"]
-        run("uv", "venv", "--quiet", "--clear", "--seed", f"--python={python}", folder)
-        run(*install, *torch_source, f"--resolution={resolution}", f"--editable={ROOT}", *requirements("plugins"))
-        run(*install, *requirements("test"))  # which keeps the versions that are there
+        run("uv", "venv", "--quiet", "--clear", "--seed", f"--python={pythons[name]}", folder)
+        common = ["--quiet", f"--python={folder}", *torch_source]
+        install = ["uv", "pip", "install", *common]
+        if name == "lowest":
+            pins = folder / "lowest.txt"
+            run("uv", "pip", "compile", *common, "--resolution=lowest", "--no-deps", "pyproject.toml", "-o", pins)
+            install.append(f"--constraints={pins}")
+        run(*install, f"--editable={ROOT}", *requirements("plugins", "test"))
         run(*install, *editable_plugins())
         run("python", "-m", "pytest", *for_pytest, programs=folder / SCRIPTS)
 
