@@ -61,7 +61,8 @@ def _unambiguous(draft: Draft, ids: Texts, groups: Indices) -> Mask:
     """A vocabulary that has two concepts means two, whatever mappings chain them together."""
     table = pa.table({"group": groups, "id": ids, "prefix": prefixes(ids)})
     listed = table.group_by(["group", "prefix"], use_threads=False).aggregate([("id", "list")])
-    clashes = listed.filter(pc.greater(pc.list_value_length(listed["id_list"]), 1))
+    allowed = pc.if_else(pc.equal(listed["prefix"], ""), 2, 1)  # ids without a prefix may be of two vocabularies
+    clashes = listed.filter(pc.greater(pc.list_value_length(listed["id_list"]), allowed))
     for same in clashes["id_list"].to_pylist():
         draft.warn("mappings", f"they equate {' and '.join(same[:3])}, so they are kept as xrefs and join nothing.")
     return ~np.isin(groups, to_numpy(clashes["group"]))
