@@ -2,8 +2,7 @@
 
     python benchmarks/embeddings_peers.py line split theirs.npz --dim 300
 
-Run it in an environment of its own: `pip install grape obonet` for `line`, `pip install scikit-learn obonet` for
-`tfidf`, and `pip install sentence-transformers obonet` for `minilm`. Each tool has its default settings.
+Run it in an environment of its own: `pip install grape obonet scikit-learn`. Each tool has its default settings.
 """
 
 import argparse
@@ -48,17 +47,8 @@ def embed_by_tfidf(split: Path, dim: int) -> Vectors:
     return list(descriptions), TruncatedSVD(dim, random_state=0).fit_transform(weights)
 
 
-def embed_by_minilm(split: Path, _dim: int) -> Vectors:
-    """Always 384 dimensions."""
-    from sentence_transformers import SentenceTransformer
-
-    descriptions = read_descriptions(split)
-    encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
-    return list(descriptions), encoder.encode(list(descriptions.values()))
-
-
 def main() -> None:
-    peers = {"line": embed_by_line, "tfidf": embed_by_tfidf, "minilm": embed_by_minilm}
+    peers = {"line": embed_by_line, "tfidf": embed_by_tfidf}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("peer", choices=peers)
     parser.add_argument("split", type=Path, help="what `ontoembed evaluate --write-split` wrote")

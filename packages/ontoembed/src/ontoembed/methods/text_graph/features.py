@@ -34,7 +34,7 @@ PARTS = (
     Part("definition", Tokens.words, 0.8),
     Part("definition", Tokens.pairs, 0.5),
 )
-PRETRAINED_WEIGHT = 1.0
+PRETRAINED_WEIGHT = 0.6
 """The length of a pretrained encoder's vector in a row, beside the tokens at 1."""
 IDF_POWER = 0.8
 MAX_CHARACTERS = 600
