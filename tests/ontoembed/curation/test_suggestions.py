@@ -131,7 +131,7 @@ def test_a_file_gives_a_line_of_json_for_each_term(cli, obo, model):
     assert "'Coumadin' already names warfarin" in result.stderr
 
 
-@pytest.mark.parametrize(("relation", "template"), [("is_a", "SC %"), ("has role", "SC RO:0000087 some %")])
+@pytest.mark.parametrize(("relation", "template"), [("is_a", "SC %"), ("has role", "SC 'has role' some %")])
 def test_missing_edges_become_a_robot_template(cli, model, drug_vectors, tmp_path, relation, template):
     cli("suggest", model, "--relation", relation, "-k", 5, "-o", "review.tsv")
     _, templates, *rows = csv.reader((tmp_path / "review.tsv").read_text().splitlines(), delimiter="\t")

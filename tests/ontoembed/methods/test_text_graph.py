@@ -11,6 +11,7 @@ from scipy.stats import spearmanr
 import ontoembed
 from ontoembed import NewConcept
 from ontoembed.core.matrices import unit
+from ontoembed.matching import pretrained
 from ontoembed.methods.text_graph import landmarks
 from ontoembed.methods.text_graph.tokens import Tokens
 from ontoembed.ontology.columns import texts
@@ -21,8 +22,8 @@ def labels(neighbours):
 
 
 def buckets(values, kind):
-    rows, found = getattr(Tokens(texts(values)), kind)()
-    return [found[rows == row].tolist() for row in range(len(values))]
+    rows, hashed = getattr(Tokens(texts(values)), kind)()
+    return [hashed[rows == row].tolist() for row in range(len(values))]
 
 
 @given(st.lists(st.text(max_size=12), max_size=5), st.sampled_from(["words", "pairs", "trigrams"]))
@@ -137,6 +138,23 @@ def test_a_model_without_text_encodes_from_parents_alone(drugs):
         embedding.encode("pravastatin")
 
 
+def test_a_pretrained_encoder_places_words_that_the_ontology_lacks(drugs, monkeypatch, tmp_path):
+    def encode_texts(texts, encoder):
+        """Stands in for a model that knows one Russian word."""
+        assert encoder == "a-model"
+        return np.array([[1, 0] if "opioid" in text or "ЖЖЖ" in text else [0, 1] for text in texts], np.float32)
+
+    monkeypatch.setattr(pretrained, "encode_texts", encode_texts)
+    ontoembed.train(drugs, encoder="a-model").save(tmp_path / "model")
+    embedding = ontoembed.load(tmp_path / "model")
+    assert embedding.similar(embedding.encode("ЖЖЖ"), 1)[0].id in embedding.select(subtree="opioid")
+
+
+def test_an_encoder_without_text_is_refused(drugs):
+    with pytest.raises(ontoembed.SettingError, match="no-text"):
+        ontoembed.train(drugs, encoder="a-model", text=False)
+
+
 def test_other_methods_say_that_they_cannot_encode(drugs):
     with pytest.raises(ontoembed.SettingError, match="default method"):
         ontoembed.train(drugs, "opev").encode("oxacillin")
@@ -145,8 +163,8 @@ def test_other_methods_say_that_they_cannot_encode(drugs):
 def test_the_shell_encodes_as_python_does(cli, drug_vectors, tmp_path):
     drug_vectors.save(tmp_path / "model")
     new = NewConcept("oxacillin", ["penicillin"])
-    found = json.loads(cli("similar", tmp_path / "model", "oxacillin", "--parent", "penicillin", "--json").stdout)
-    assert [n["id"] for n in found] == [n.id for n in drug_vectors.similar(drug_vectors.encode(new))]
+    neighbours = json.loads(cli("similar", tmp_path / "model", "oxacillin", "--parent", "penicillin", "--json").stdout)
+    assert [n["id"] for n in neighbours] == [n.id for n in drug_vectors.similar(drug_vectors.encode(new))]
     encoded = json.loads(cli("encode", tmp_path / "model", "oxacillin", "--parent", "penicillin").stdout)
     np.testing.assert_allclose(encoded["vector"], drug_vectors.encode(new), atol=1e-6)
 

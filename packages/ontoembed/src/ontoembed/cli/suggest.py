@@ -1,4 +1,5 @@
 import logging
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _PER_CONCEPT, _IN_ALL = 10, 100
+_HEADER = re.compile(r'(?i)"?(label|name|term|id)s?"?([\t,;]|$)')
+_SHAPE = "Give one new term a line: its label, and after a tab any definition."
 
 
 @click.command()
@@ -101,17 +104,17 @@ def _check_output(out: str | None, as_json: bool) -> str:
 
 def _read_terms(file: InputFile, parents: tuple[str, ...]) -> "list[ontoembed.NewConcept]":
     file.check_text()
+    lines = file.lines()
+    if not lines:
+        raise ontoembed.InputError(f"{file} is empty. {_SHAPE}")
+    if _HEADER.match(lines[0]):
+        raise ontoembed.InputError(f"{file} has a header, '{lines[0][:80]}'. {_SHAPE}")
     terms = []
-    for line in file.lines():
-        label, *more = (cell.strip() for cell in line.split("\t"))
-        if len(more) > 1 or (not terms and label.lower() in ("label", "name", "term", "id") and more):
-            raise ontoembed.InputError(
-                f"{file} has a header, or more than two columns, at '{label[:80]}'. "
-                "Give one new term a line: its label, and after a tab any definition."
-            )
-        terms.append(ontoembed.NewConcept(label, parents, *more[:1]))
-    if not terms:
-        raise ontoembed.InputError(f"{file} is empty. Give one new term a line.")
+    for line in lines:
+        label, _, definition = (part.strip() for part in line.partition("\t"))
+        if "\t" in definition:
+            raise ontoembed.InputError(f"{file} has more than two columns, at '{label[:80]}'. {_SHAPE}")
+        terms.append(ontoembed.NewConcept(label, parents, definition))
     return terms
 
 

@@ -58,7 +58,7 @@ def score_suggestions(embedding: Embedding, all_questions: Iterable[Questions]) 
         suggester = suggester.for_relation(relation) if suggester else Suggester(embedding, relation)
         for evidence, answers in with_answers(suggester, questions):
             ranks.setdefault(questions.figure, []).extend(rank_answers(evidence, answers))
-    figures = {}
+    figures: dict[str, float] = {}
     for figure, values in ranks.items():
         if values:
             figures |= ranking.figures(np.array(values), f"suggest_{figure}")

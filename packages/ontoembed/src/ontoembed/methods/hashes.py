@@ -28,7 +28,8 @@ def mix(hashes: Hashes) -> Hashes:
 def rehash(hashes: Hashes, salt: int | Hashes) -> Hashes:
     """New hashes, which are independent for each salt."""
     mixed = mix(hashes ^ mix(np.array(salt, np.uint64, ndmin=1) + np.uint64(1)))
-    return mixed ^ (mixed >> 32)
+    mixed ^= mixed >> 32
+    return mixed
 
 
 def hash_texts(values: Texts) -> Hashes:

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from ontoembed.core.matrices import Dense, scaled_rows, strongest
+from ontoembed.curation.suggestions.candidate_arrays import Features, pair_products, pick, spread, with_gap_to_best
 from ontoembed.curation.suggestions.subjects import Implications, Subjects
 from ontoembed.curation.suggestions.wording import NameIndex, Wording
 from ontoembed.embedding.metrics import metric_named
@@ -27,9 +28,6 @@ RIDGE = 0.3
 MAX_TARGETS = 32
 """Of one concept, where the cost grows with their square."""
 _EXCLUDED = 1e6
-
-Features = dict[str, Dense]
-"""By name, arrays that broadcast to (subjects, candidates)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +106,7 @@ class EvidenceFinder:
 
         features = self._describe(subjects, wording, candidates)
         for kind, values in similarities.items():
-            features |= _relative(kind, _pick(values, candidates), is_allowed)
+            features |= with_gap_to_best(kind, pick(values, candidates), is_allowed)
             features |= self._describe_votes(kind, votes[kind], candidates, is_allowed)
         for kind, values in contained.items():
             features |= self._describe_containment(kind, values, candidates)
@@ -116,16 +114,16 @@ class EvidenceFinder:
         features |= self._regress(similarities["label"], votes, candidates)
         features |= self._compare_labels(wording, candidates, is_allowed)
         features |= {
-            **_relative("expected_share", _pick(expected_share, candidates), is_allowed),
+            **with_gap_to_best("expected_share", pick(expected_share, candidates), is_allowed),
             "unexpected_words": np.log1p(_count_unexpected(expected_stems, names.label_stems, candidates)),
-            "stem_votes": np.sqrt(_pick(stem_votes, candidates)),
-            "stem_votes_for_children": np.sqrt(_pair_products(stem_votes, self._children, candidates)),
-            "stem_votes_for_parents": np.sqrt(_pair_products(stem_votes, self._parents, candidates)),
-            "target_of_siblings": np.sqrt(_pick(of_siblings, candidates)),
-            "target_of_neighbours": np.sqrt(_pick(scaled_rows(subjects.neighbours) @ self._edges, candidates)),
-            "parents_in_lineage": _pair_products(lineage, self._parent_shares, candidates),
-            "child_of_parent": _pair_products(subjects.parents, self._parents, candidates).clip(max=1),
-            "child_of_target": _pair_products(subjects.targets, self._parents, candidates).clip(max=1),
+            "stem_votes": np.sqrt(pick(stem_votes, candidates)),
+            "stem_votes_for_children": np.sqrt(pair_products(stem_votes, self._children, candidates)),
+            "stem_votes_for_parents": np.sqrt(pair_products(stem_votes, self._parents, candidates)),
+            "target_of_siblings": np.sqrt(pick(of_siblings, candidates)),
+            "target_of_neighbours": np.sqrt(pick(scaled_rows(subjects.neighbours) @ self._edges, candidates)),
+            "parents_in_lineage": pair_products(lineage, self._parent_shares, candidates),
+            "child_of_parent": pair_products(subjects.parents, self._parents, candidates).clip(max=1),
+            "child_of_target": pair_products(subjects.targets, self._parents, candidates).clip(max=1),
         }
         return Evidence(candidates, is_allowed, features, excluded)
 
@@ -148,7 +146,7 @@ class EvidenceFinder:
 
         def count(inverse_temperature: float) -> sparse.csr_array:
             weights = np.exp(inverse_temperature * (scores - scores[:, :1])) * (scores > 0)
-            return scaled_rows(_spread(weights, voters, similarities.shape[1])) @ self._edges
+            return scaled_rows(spread(weights, voters, similarities.shape[1])) @ self._edges
 
         ballots, targets = self._edges[voters.ravel()].nonzero()
         best_voter = np.zeros(similarities.shape, np.float32)
@@ -187,46 +185,46 @@ class EvidenceFinder:
 
     def _describe_votes(self, kind: str, votes: _Votes, candidates: Indices, is_allowed: Mask) -> Features:
         return {
-            f"{kind}_sharp_votes": np.sqrt(_pick(votes.sharp, candidates)),
-            f"{kind}_broad_votes": np.sqrt(_pick(votes.broad, candidates)),
-            f"{kind}_votes_for_children": np.sqrt(_pair_products(votes.broad, self._children, candidates)),
-            f"{kind}_votes_for_parents": np.sqrt(_pair_products(votes.sharp, self._parents, candidates)),
-            **_relative(f"{kind}_best_voter", _pick(votes.best_voter, candidates), is_allowed),
+            f"{kind}_sharp_votes": np.sqrt(pick(votes.sharp, candidates)),
+            f"{kind}_broad_votes": np.sqrt(pick(votes.broad, candidates)),
+            f"{kind}_votes_for_children": np.sqrt(pair_products(votes.broad, self._children, candidates)),
+            f"{kind}_votes_for_parents": np.sqrt(pair_products(votes.sharp, self._parents, candidates)),
+            **with_gap_to_best(f"{kind}_best_voter", pick(votes.best_voter, candidates), is_allowed),
         }
 
     def _describe_rivals(self, promise: Dense, candidates: Indices) -> Features:
         """How promising the candidate is, and how promising its parents, children and siblings are."""
         below_best = np.minimum(promise[:, :1] - promise, 10)
-        shares = scaled_rows(_spread(np.exp(-3 * below_best), candidates, self._parents.shape[0]))
+        shares = scaled_rows(spread(np.exp(-3 * below_best), candidates, self._parents.shape[0]))
         of_children = shares @ self._parents
         return {
             "promise_below_best": below_best,
-            "promise_of_parents": np.sqrt(_pair_products(shares, self._parents, candidates)),
-            "promise_of_children": np.sqrt(_pick(of_children, candidates)),
-            "promise_of_grandchildren": np.sqrt(_pick(of_children @ self._parents, candidates)),
-            "promise_of_siblings": np.sqrt(_pair_products(of_children, self._parent_shares, candidates)),
+            "promise_of_parents": np.sqrt(pair_products(shares, self._parents, candidates)),
+            "promise_of_children": np.sqrt(pick(of_children, candidates)),
+            "promise_of_grandchildren": np.sqrt(pick(of_children @ self._parents, candidates)),
+            "promise_of_siblings": np.sqrt(pair_products(of_children, self._parent_shares, candidates)),
         }
 
     def _regress(self, cosines: Dense, votes: dict[str, _Votes], candidates: Indices) -> Features:
         """Kernel ridge regression from the voters' labels to their targets. Voters that are alike share one vote."""
         voters = np.hstack([of_kind.voters for of_kind in votes.values()])
         kernel = self._names.cosines_within(voters) + RIDGE * np.eye(voters.shape[1], dtype=np.float32)
-        weights = np.linalg.solve(kernel, _pick(cosines, voters)[:, :, None])[:, :, 0]
-        predicted = _spread(weights, voters, cosines.shape[1]) @ self._edges
+        weights = np.linalg.solve(kernel, pick(cosines, voters)[:, :, None])[:, :, 0]
+        predicted = spread(weights, voters, cosines.shape[1]) @ self._edges
         return {
-            "regression": 3 * _pick(predicted, candidates),
-            "regression_for_children": 3 * _pick(predicted @ self._parents, candidates),
-            "regression_for_parents": 3 * _pair_products(predicted, self._parents, candidates),
+            "regression": 3 * pick(predicted, candidates),
+            "regression_for_children": 3 * pick(predicted @ self._parents, candidates),
+            "regression_for_parents": 3 * pair_products(predicted, self._parents, candidates),
         }
 
     def _describe_containment(self, kind: str, shares: Dense, candidates: Indices) -> Features:
         """Whether the subject's text names the candidate; and a child or a parent of it, which may fit better."""
         named = sparse.csr_array(shares > 0.99)
         return {
-            f"share_in_{kind}": _pick(shares, candidates),
-            f"whole_in_{kind}": _pick(shares, candidates) > 0.99,
-            f"child_in_{kind}": _pick(named @ self._parents, candidates) > 0,
-            f"parent_in_{kind}": _pair_products(named, self._parents, candidates) > 0,
+            f"share_in_{kind}": pick(shares, candidates),
+            f"whole_in_{kind}": pick(shares, candidates) > 0.99,
+            f"child_in_{kind}": pick(named @ self._parents, candidates) > 0,
+            f"parent_in_{kind}": pair_products(named, self._parents, candidates) > 0,
         }
 
     def _compare_labels(self, wording: Wording, candidates: Indices, is_allowed: Mask) -> Features:
@@ -236,22 +234,16 @@ class EvidenceFinder:
         in_examples = shares @ self._examples_by_stem
         in_any_example = shares @ self._has_example_by_stem
         return {
-            "candidate_label_in_label": _pair_products(wording.label_stems, names.name_shares, candidates),
-            "candidate_trigrams_in_label": _pair_products(wording.label_trigrams, names.trigram_shares, candidates),
-            "trigrams_in_candidate": _pair_products(trigram_shares, names.trigrams.presence, candidates),
-            "label_in_candidate": _pair_products(shares, names.label_stems, candidates),
-            "label_in_candidate_definition": _pair_products(shares, names.definition_stems, candidates),
-            **_relative("label_in_examples", _pick(in_examples, candidates), is_allowed),
-            **_relative("label_in_any_example", _pick(in_any_example, candidates), is_allowed),
+            "candidate_label_in_label": pair_products(wording.label_stems, names.name_shares, candidates),
+            "candidate_trigrams_in_label": pair_products(wording.label_trigrams, names.trigram_shares, candidates),
+            "trigrams_in_candidate": pair_products(trigram_shares, names.trigrams.presence, candidates),
+            "label_in_candidate": pair_products(shares, names.label_stems, candidates),
+            "label_in_candidate_definition": pair_products(shares, names.definition_stems, candidates),
+            **with_gap_to_best("label_in_examples", pick(in_examples, candidates), is_allowed),
+            **with_gap_to_best("label_in_any_example", pick(in_any_example, candidates), is_allowed),
             "same_first_word": (wording.first_stem[:, None] == names.first_stem[candidates]),
             "same_last_word": (wording.last_stem[:, None] == names.last_stem[candidates]),
         }
-
-
-def _spread(weights: Dense, columns: Indices, width: int) -> sparse.csr_array:
-    """From (subjects, some concepts) to (subjects, concepts)."""
-    starts = np.arange(len(columns) + 1) * columns.shape[1]
-    return sparse.csr_array((weights.ravel(), columns.ravel(), starts), (len(columns), width), copy=True)
 
 
 def _learn_translations(label_stems: sparse.csr_array, reached: sparse.csr_array) -> sparse.csr_array:
@@ -266,22 +258,4 @@ def _learn_translations(label_stems: sparse.csr_array, reached: sparse.csr_array
 
 def _count_unexpected(expected: sparse.csr_array, label_stems: sparse.csr_array, candidates: Indices) -> Dense:
     words = np.diff(label_stems.indptr)[candidates]
-    return np.asarray(np.maximum(words - _pair_products(expected.sqrt(), label_stems, candidates), 0))
-
-
-def _pick(matrix: Dense | sparse.csr_array, candidates: Indices) -> Dense:
-    """From (subjects, concepts) to (subjects, candidates)."""
-    return np.take_along_axis(matrix.toarray() if sparse.issparse(matrix) else matrix, candidates, 1)
-
-
-def _pair_products(of_subjects: sparse.csr_array, of_concepts: sparse.csr_array, candidates: Indices) -> Dense:
-    """The dot product of each subject's row with the rows of its candidates."""
-    rows = of_concepts[candidates.ravel()].tocoo()
-    values = of_subjects.toarray()[rows.row // candidates.shape[1], rows.col] * rows.data
-    return np.bincount(rows.row, values, minlength=candidates.size).reshape(candidates.shape)
-
-
-def _relative(name: str, values: Dense, is_allowed: Mask) -> Features:
-    """The values, and how far each is below the best of its subject."""
-    best = values.max(axis=1, keepdims=True, where=is_allowed, initial=0)
-    return {name: values, f"{name}_below_best": best - values}
+    return np.asarray(np.maximum(words - pair_products(expected.sqrt(), label_stems, candidates), 0))

@@ -38,7 +38,7 @@ def json_lines(answers: Sequence[Answer], relation: str) -> Iterator[str]:
 def robot_lines(answers: Sequence[Answer], relation: str, ontology: Ontology) -> Iterator[str]:
     """A header, the row of template strings, and a row for each edge. ROBOT ignores columns without a string."""
     has_new = any(not answer.id for answer in answers)
-    edge_template = "SC %" if relation == IS_A else f"SC {_manchester_name(relation, ontology)} some %"
+    edge_template = "SC %" if relation == IS_A else f"SC {_quote_label(relation, ontology)} some %"
     columns = {
         "Subject": "ID",
         "Subject label": "LABEL" if has_new else "",
@@ -56,11 +56,8 @@ def robot_lines(answers: Sequence[Answer], relation: str, ontology: Ontology) ->
     return ("\t".join(map(as_text, row)) + "\n" for row in rows)
 
 
-def _manchester_name(relation: str, ontology: Ontology) -> str:
-    """A CURIE or IRI if the relation has one; else its label, in quotes."""
+def _quote_label(relation: str, ontology: Ontology) -> str:
+    """ROBOT knows a relation only by its label. Of the relation's names, that is one with a space, or else no id."""
     names = [relation, *ontology.relation_names.get(relation, ())]
-    for name in names:
-        if ":" in name:
-            return f"<{name}>" if "://" in name else name
-    label = next((name for name in names if " " in name), relation)
+    label = min(names, key=lambda name: (" " not in name, ":" in name))
     return "'" + label.replace("'", "\\'") + "'"

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from ontoembed.core.matrices import Dense, row_of_entries, scaled_rows
+from ontoembed.embedding.metrics import dense
 from ontoembed.methods.hashes import hash_texts
 from ontoembed.methods.text_graph.features import MAX_CHARACTERS, first_synonyms, labels_or_id_words
 from ontoembed.methods.text_graph.tokens import BUCKET_BITS, Occurrences, Tokens
@@ -157,7 +158,7 @@ class NameIndex:
 
     def label_cosines(self, wording: Wording) -> Dense:
         """(subjects, concepts)"""
-        return (self._label_vectors(wording.label_stems, wording.label_trigrams) @ self._labels_by_token).toarray()
+        return dense(self._label_vectors(wording.label_stems, wording.label_trigrams) @ self._labels_by_token)
 
     def cosines_within(self, groups: Indices) -> Dense:
         """(groups, members, members): the cosines of the labels of each row's concepts."""

@@ -54,9 +54,8 @@ def update(previous: Embedding, ontology: Ontology, method: hooks.Method, settin
             f"The previous model has no id of this ontology: its ids look like '{previous.ids[0]}', and the "
             f"ontology's like '{ontology.ids[0]}'. Give the model of an earlier release of the same ontology."
         )
-    embedding: Embedding
     if method.update:
-        embedding = resolve(method.update)(ontology, settings, previous)
+        embedding: Embedding = resolve(method.update)(ontology, settings, previous)
     else:
         embedding = resolve(method.fit)(ontology, settings)
         # The state is dropped, since it would encode new concepts along the axes from before the rotation.
@@ -72,4 +71,5 @@ def update(previous: Embedding, ontology: Ontology, method: hooks.Method, settin
         "changes": report.counts,
         "mean_similarity": round(report.mean_similarity, 4),
     }
-    return replace(embedding, info={**embedding.info, "previous": facts})
+    embedding.info["previous"] = facts
+    return embedding

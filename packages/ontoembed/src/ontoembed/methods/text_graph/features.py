@@ -77,7 +77,7 @@ class Vocabulary:
         return sparse.vstack([self._weigh_block(block, column_plus_one[block.indices] - 1) for block in blocks], "csr")
 
     def append_pretrained(self, rows: sparse.csr_array, vectors: Dense) -> sparse.csr_array:
-        centred = sparse.csr_array(PRETRAINED_WEIGHT * unit(vectors - self.pretrained_mean))
+        centred = sparse.csr_array(PRETRAINED_WEIGHT * unit(vectors - np.asarray(self.pretrained_mean)))
         return sparse.hstack([rows, centred], "csr") / np.float32(np.hypot(1, PRETRAINED_WEIGHT))
 
     def _weigh_block(self, block: sparse.csr_array, columns: Indices) -> sparse.csr_array:

@@ -8,7 +8,7 @@ from scipy import sparse
 from torch.nn.functional import normalize
 
 from ontoembed.core.devices import choose_device
-from ontoembed.core.errors import InputError
+from ontoembed.core.errors import InputError, SettingError
 from ontoembed.core.matrices import Dense, scaled_rows
 from ontoembed.embedding.model import Embedding
 from ontoembed.io.tensors import Array
@@ -34,6 +34,8 @@ _NOISE_SALT, _SAMPLE_SALT = 1 << 40, 1 << 41
 
 def fit(ontology: Ontology, settings: TextGraphSettings, previous: Embedding | None = None) -> Embedding:
     """With `previous`, training starts from what that model learnt, and ends in its axes."""
+    if settings.encoder and not settings.text:
+        raise SettingError("--encoder reads the text that --no-text leaves out. Give one of the two.")
     chosen = [ontology.relation(name) for name in ontology.chosen_relations(settings.relations)]
     used = replace(ontology, edges=ontology.edges[np.isin(ontology.edges[:, 1], chosen)])
     device = choose_device(settings.device)
