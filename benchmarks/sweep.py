@@ -31,6 +31,8 @@ COMMANDS = [
     "similar model X:1",
     "similar model 'no such concept' --new --parent X:1",
     "encode model --texts names.txt",
+    "suggest model X:1",
+    "train x.obo --from model -o next",
     "export model x.npz",
     "export model x.txt",
     "export model some.npz --ids names.txt",
