@@ -54,7 +54,8 @@ class NameComparer:
 
     def __init__(self, both: Ontology, sources: int) -> None:
         self._both = both
-        self._model = LearntModel(both, collect_names(both, [], None))
+        vocabularies = np.repeat([0, 1], [sources, len(both) - sources])
+        self._model = LearntModel(both, collect_names(both, [], None), vocabularies=vocabularies)
         self._bags = self._model.bags
         self._first_target = int(self._bags.concepts.searchsorted(sources))
         self._offsets = self._bags.concepts.searchsorted(np.arange(len(both) + 1))

@@ -42,7 +42,11 @@ _CACHED_FROM_NAMES, _ANNOUNCED_FROM_NAMES = 2000, 20_000
 class LearntModel:
     """Finding needs only `bags` and `thesaurus`, which are quick to learn. Linking needs the vectors too."""
 
-    def __init__(self, ontology: Ontology, names: Names, pretrained: str | None = None) -> None:
+    def __init__(
+        self, ontology: Ontology, names: Names, pretrained: str | None = None, vocabularies: Indices | None = None
+    ) -> None:
+        """`vocabularies` numbers the ontology that each concept comes from, where several are being aligned."""
+        self._vocabularies = np.zeros(len(ontology), np.int8) if vocabularies is None else vocabularies
         self.ontology, self.names, self.pretrained = ontology, names, pretrained
 
     @cached_property
@@ -94,7 +98,7 @@ class LearntModel:
 
     def _learn_words(self) -> Arrays:
         bags, word_of_stem = self._bags_and_stems
-        return _pack(bags) | _pack(learn_thesaurus(bags, list(word_of_stem.values())))
+        return _pack(bags) | _pack(learn_thesaurus(bags, list(word_of_stem.values()), self._vocabularies))
 
     def _learn_vectors(self) -> Arrays:
         bags, word_of_stem = self._bags_and_stems
@@ -137,7 +141,7 @@ class LearntModel:
                 bounds = np.frombuffer(offsets, np.int64, len(chunk) + 1, 8 * chunk.offset)
                 yield np.diff(bounds)
                 yield np.frombuffer(letters or b"", np.uint8)[bounds[0] : bounds[-1]]
-        yield from (self.names.concepts, self.names.sources)
+        yield from (self.names.concepts, self.names.sources, self._vocabularies)
 
 
 def _pack(part: Any) -> Arrays:

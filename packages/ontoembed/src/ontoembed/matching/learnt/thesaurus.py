@@ -69,9 +69,12 @@ class Thesaurus:
         return hits[owners], self.bags[places]
 
 
-def learn_thesaurus(bags: Bags, words: list[str]) -> Thesaurus:
-    """`words` holds a word for each stem."""
-    slots = _Slots(bags)
+def learn_thesaurus(bags: Bags, words: list[str], vocabularies: Indices) -> Thesaurus:
+    """`words` holds a word for each stem, and `vocabularies` a number for each concept.
+
+    Concepts of two vocabularies may be the same, so their names are no evidence against a swap.
+    """
+    slots = _Slots(bags, vocabularies)
     pairs, evidence = _with_listed_pairs(bags, *slots.swaps())
     firsts, seconds = pairs >> 32, pairs & 0xFFFFFFFF
     uses = np.bincount(bags.stems, minlength=len(words))
@@ -94,19 +97,19 @@ def learn_thesaurus(bags: Bags, words: list[str]) -> Thesaurus:
 class _Slots:
     """Each word of each short name, with the hash of the name's other words as its frame."""
 
-    def __init__(self, bags: Bags) -> None:
-        self._hashes = bags.stem_hashes
+    def __init__(self, bags: Bags, vocabularies: Indices) -> None:
+        self._hashes, self._vocabularies = bags.stem_hashes, vocabularies
         keys = bags.keys(bags.stem_hashes)
         short = np.flatnonzero(np.diff(bags.offsets) <= _MOST_STEMS)
         owners, places = expand_ranges(bags.offsets[short], bags.offsets[short + 1])
         self._stems, self._concepts = bags.stems[places], bags.concepts[short[owners]]
         self._frames = keys[short[owners]] - bags.stem_hashes[self._stems]
-        self._keys = np.sort(keys[short])
-        self._keys_in_concepts = np.sort(_in_concepts(keys[short], bags.concepts[short]))
+        self._keys_in_vocabularies = np.sort(_within(keys[short], vocabularies[bags.concepts[short]]))
+        self._keys_in_concepts = np.sort(_within(keys[short], bags.concepts[short]))
 
     def swaps(self) -> tuple[Indices, Indices]:
         """The pairs of stems that fill one frame of one concept, and in how many concepts they do."""
-        groups = _in_concepts(self._frames, self._concepts)
+        groups = _within(self._frames, self._concepts)
         order = np.argsort(groups, kind="stable")
         groups, stems, concepts = groups[order], self._stems[order], self._concepts[order]
         pairs, witnesses = [], []
@@ -115,7 +118,7 @@ class _Slots:
             pairs.append(_unordered(stems[at], stems[at + distance]))
             witnesses.append(concepts[at])
         all_pairs = np.concatenate(pairs)
-        _, distinct = np.unique(_in_concepts(all_pairs.astype(np.uint64), np.concatenate(witnesses)), return_index=True)
+        _, distinct = np.unique(_within(all_pairs.astype(np.uint64), np.concatenate(witnesses)), return_index=True)
         swapped, counts = np.unique(all_pairs[distinct], return_counts=True)
         return swapped[counts > 1], counts[counts > 1]
 
@@ -128,14 +131,16 @@ class _Slots:
         pair, places = expand_ranges(offsets[rarer], offsets[rarer] + np.minimum(counts[rarer], _MOST_TRIALS))
         slots = by_stem[places]
         swapped = self._frames[slots] + self._hashes[(firsts + seconds - rarer)[pair]]
-        is_name = search(self._keys, swapped) >= 0
-        is_synonym = search(self._keys_in_concepts, _in_concepts(swapped, self._concepts[slots])) >= 0
+        vocabularies = self._vocabularies[self._concepts[slots]]
+        is_name = search(self._keys_in_vocabularies, _within(swapped, vocabularies)) >= 0
+        is_synonym = search(self._keys_in_concepts, _within(swapped, self._concepts[slots])) >= 0
         witnesses = np.unique(pair_keys(pair, self._concepts[slots])[is_name & ~is_synonym])
         return np.bincount(witnesses >> 32, minlength=len(firsts))
 
 
-def _in_concepts(keys: Keys, concepts: Indices) -> Keys:
-    return keys + concepts.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+def _within(keys: Keys, owners: Indices) -> Keys:
+    """Keys that are equal only for the same owner."""
+    return keys + owners.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
 
 
 def _unordered(firsts: Indices, seconds: Indices) -> Indices:

@@ -98,12 +98,7 @@ def _shares_head(words: Words, left: int, gap: _Gap) -> bool:
     if gap.conjunctions[0] > gap.content[0] or any(link < gap.content[-1] for link in gap.links):
         return False
     if gap.links or not _modifies(words.word(left)):  # kidney [and liver] failure
-        return (
-            _has_and(words, gap)
-            and _are_single_words(words, gap)
-            and gap.content[0] <= left + 2
-            and words.starts_phrase(left)
-        )
+        return _has_and(words, gap) and _are_single_words(words, gap) and gap.content[0] <= left + 2
     return _modifies(words.word(gap.content[-1])) or (_has_and(words, gap) and _are_single_words(words, gap))
 
 
