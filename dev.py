@@ -88,7 +88,8 @@ def lint(_: list[str]) -> None:
     run("ruff", "check")
     run("ruff", "format", "--check")
     run("lint-imports", "--no-cache")
-    run("mypy", "dev.py", "docs/reference.py", *sorted(ROOT.glob("p*/*/src")))
+    run("mypy", "dev.py", *ROOT.glob("docs/*.py"), *sorted(ROOT.glob("p*/*/src")))
+    run("mkdocs", "build")
 
 
 def docs(_: list[str]) -> None:

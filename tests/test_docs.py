@@ -2,6 +2,7 @@
 
 import contextlib
 import gzip
+import inspect
 import os
 import re
 import shlex
@@ -164,9 +165,29 @@ def test_links_lead_to_files_and_headings_that_exist(page):
             assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
 
 
-def test_the_readme_lists_every_page():
-    readme = MANUAL[0].read_text("utf-8")
-    assert not [page.name for page in MANUAL[1:] if f"(docs/{page.name})" not in readme]
+def test_the_index_lists_every_page():
+    index = (ROOT / "docs" / "index.md").read_text("utf-8")
+    assert [page.name for page in MANUAL[1:] if f"({page.name})" not in index] == ["index.md"]
+
+
+def public_functions():
+    for package in (ontoembed, ddirel):
+        for name in package.__all__:
+            value = getattr(package, name)
+            methods = vars(value).items() if inspect.isclass(value) else [(name, value)]
+            for method_name, function in methods:
+                if inspect.isfunction(function) and not method_name.startswith("_"):
+                    yield function
+
+
+def test_every_public_function_describes_each_argument():
+    undescribed = set()
+    for function in public_functions():
+        text = inspect.getdoc(function) or ""
+        for argument in inspect.signature(function).parameters.keys() - {"self"}:
+            if ":meta private:" not in text and not re.search(rf"^ +\**{argument}:|`{argument}`", text, re.MULTILINE):
+                undescribed.add(f"{function.__module__}.{function.__qualname__}({argument})")
+    assert not sorted(undescribed)
 
 
 def test_the_reference_is_current(tmp_path):
