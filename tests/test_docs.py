@@ -81,7 +81,9 @@ def stand_ins(tmp_path_factory):
     (folder / "their-tool").chmod(0o755)
     shutil.copytree(ROOT / "tests/ddirel/saved/v1-onepass/classifier/encoder", folder / DEFAULT_ENCODER)
     shutil.copytree(ROOT / "tests/ddirel/saved/v1-onepass", folder / "ddi.model")
-    ontoembed.train(ontoembed.EXAMPLE, "civ", dim=8).save(folder / "drugs.model")
+    (folder / "drugs.obo").write_text(obo, "utf-8")
+    with contextlib.chdir(folder):
+        run("ontoembed train drugs.obo --method civ --dim 8")
     ddirel.train(ddirel.demo_corpus(), "ngrams", ontology=folder / "drugs.model", output=folder / "interactions.model")
     documents = [d for d in ddirel.demo_corpus() if d.relations and {m.type for m in d.mentions} == {"drug"}]
     for part, own in (("train", documents[:12]), ("test", documents[12:16])):

@@ -24,22 +24,22 @@ class Source(Protocol):
         """Changes whenever the links or the vectors would."""
 
     def link(self, mentions: Sequence[Mention], texts: Sequence[str] = ()) -> list[str | None]:
-        """The concept of each mention. A known id among its `concepts` wins over its name.
+        """The concept of each of `mentions`. A known id among its `concepts` wins over its name.
 
         `texts`, if given, has each mention's document, which may define an abbreviation.
         """
 
     def find(self, texts: Sequence[str]) -> list[list[tuple[int, int, str]]]:
-        """For each text, the start, end and concept of the names in it."""
+        """For each of `texts`, the start, end and concept of the names in it."""
 
     def vectors(self, concepts: Sequence[str]) -> Floats:
-        """(concepts, dim)"""
+        """A row of `dim` numbers for each of `concepts`."""
 
     def ancestors(self, concepts: Sequence[str]) -> list[list[str]]:
-        """For each concept, the more general ones, nearest first."""
+        """For each of `concepts`, the more general ones, nearest first."""
 
     def save(self, folder: Path) -> None:
-        """Fill an empty folder with all that the source's `load` needs."""
+        """Fill the empty `folder` with all that the source's `load` needs."""
 
 
 @runtime_checkable
@@ -47,10 +47,10 @@ class LabelledSource(Protocol):
     """What a source may add to `Source`, so that results show its names and users can ask by them."""
 
     def labels(self, concepts: Sequence[str]) -> list[str]:
-        """The preferred name of each concept."""
+        """The preferred name of each of `concepts`."""
 
     def lookup(self, name: str) -> str:
-        """The one concept that a user means by a name or an id. Otherwise raise `NotFoundError`, with advice."""
+        """The one concept that a user means by `name`, which may be an id. Otherwise raise `NotFoundError`, with advice."""
 
 
 @runtime_checkable
@@ -58,4 +58,4 @@ class TypedSource(Protocol):
     """What a source may add to `Source`, so that a tagger can tell drugs from genes, for example."""
 
     def types(self, concepts: Sequence[str]) -> list[frozenset[str]]:
-        """The semantic types of each concept."""
+        """The semantic types of each of `concepts`."""

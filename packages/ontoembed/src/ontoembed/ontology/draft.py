@@ -96,20 +96,20 @@ class Draft:
         self.warnings: list[str] = []
 
     def warn(self, place: str, message: str) -> None:
-        """Tell the user of a fault that does not stop the reading. `place` is the file, and the line if known."""
+        """Give the user a `message` on a fault that does not stop the reading. `place` is the file, and the line if known."""
         if len(self.warnings) < MAX_WARNINGS:
             self.warnings.append(f"{place}: {message}")
         else:
             self.skipped["further warnings"] += 1
 
     def equate(self, ones: Texts | Sequence[str], others: Texts | Sequence[str]) -> None:
-        """Named classes that are stated to be equivalent stay apart, and are found by each other's ids."""
+        """State that each of `ones` is equivalent to its partner in `others`. They stay apart, as each other's xrefs."""
         self.xrefs.extend(ones, others)
         self.xrefs.extend(others, ones)
         self.skipped["equivalences of named classes (kept as xrefs)"] += len(ones)
 
     def absorb(self, other: "Draft") -> None:
-        """Add all that another draft holds."""
+        """Add all that the `other` draft holds."""
         for name, theirs in vars(other).items():
             if isinstance(theirs, Rows):
                 for batch in theirs.take().to_batches():
