@@ -74,7 +74,8 @@ def test_ontologies_without_names_give_no_mapping():
 
 
 @pytest.mark.parametrize(
-    "prefixes", [("A:", "B:"), ("http://a.org/onto#C", "http://b.org/onto#C"), ("urn:x:", "https://b.org/?id=")]
+    "prefixes",
+    [("A:", "B:"), ("a", "b"), ("http://a.org/onto#C", "http://b.org/onto#C"), ("urn:x:", "https://b.org/?id=")],
 )
 def test_the_command_writes_sssom_that_joins_the_two(cli, tmp_path, prefixes):
     files = [tmp_path / "a.csv", tmp_path / "b.csv"]

@@ -91,7 +91,7 @@ def test_mentions_come_with_their_documents_as_json_lines(cli, terms_file):
     [
         ("m.jsonl", '{"text": "aspirin"}', ["--mentions"], 'line 1 is not like {"mention"'),
         ("m.jsonl", '{"mention": "a"}\n{"mention": ', ["--mentions"], "line 2"),
-        ("m.txt", '["aspirin"]', ["--mentions"], "line 1 is not like"),
+        ("m.txt", '["aspirin"]', ["--mentions"], "JSON array"),
         ("m.tsv", "aspirin\t12", ["--mentions"], "several columns"),
         ("m.txt", "x" * 2000, ["--mentions"], "at most 1000 characters"),
         ("m.jsonl", '{"mention": "aspirin"}', [], "Add --mentions"),

@@ -65,7 +65,9 @@ def test_an_unknown_id_is_reported_with_its_line(terms, tmp_path):
         Matcher(terms, names=names)
 
 
-@pytest.mark.parametrize("table", ["term,id\naspirin,T:05", "name,reason\naspirin,too common", 'name\n"aspirin"'])
+@pytest.mark.parametrize(
+    "table", ["term,id\naspirin,T:05", "Blocked,\nreason,name\ntoo common,aspirin", 'name\n"aspirin"']
+)
 def test_a_table_of_blocked_names_needs_only_a_column_of_names(terms, tmp_path, table):
     (blocked := tmp_path / "blocked.csv").write_text(table)
     assert Matcher(terms, blocked=blocked).find("aspirin") == []

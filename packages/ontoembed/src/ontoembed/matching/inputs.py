@@ -67,6 +67,8 @@ def read_mentions(stream: IO[str], name: str) -> Iterator[MentionLine]:
 
 
 def _parse_record(line: str, place: str) -> tuple[str, str]:
+    if line.startswith("["):
+        raise InputError(f"{place} starts a JSON array. Give JSON Lines: one object a line, without the brackets.")
     record = parse_json(line, place)
     if isinstance(record, dict):
         mention, document = record.get("mention"), record.get("document")

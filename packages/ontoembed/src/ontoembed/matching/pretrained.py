@@ -71,7 +71,7 @@ def _load(encoder: str) -> tuple[Any, Any, bool]:
 
 
 def _asks_for_mean_pooling(encoder: str) -> bool:
-    from transformers.utils import cached_file
+    from transformers.utils.hub import cached_file
 
     try:
         path = cached_file(encoder, "1_Pooling/config.json")

@@ -26,7 +26,9 @@ NameTable = StrPath | InputFile | Mapping[str, str] | Iterable[str | tuple[str, 
 
 log = logging.getLogger(__name__)
 _NAME, _CONCEPT = "name|text|synonym|alias|term|mention", "id|concept|curie|concept_id"
-_HEADER = re.compile(rf'(?i)"?(?:{_NAME})"?[\t,;|]')
+_HEADER = re.compile(rf'(?i)(?:^|[\t,;|])"?(?:{_NAME})"? *[\t,;|]|[\t,;|]"?(?:{_NAME})"?$')
+"""A column of names beside others. A list of one column has no header: any line of it may be a name to block."""
+_LINES_ABOVE_HEADER = 20
 _SEVERAL_CELLS = re.compile(r'\t|[,;|] ?"?[A-Za-z][\w.]*:\S+$|^[^\W\d_][^,;|]{3,}[,;|](?:$|[^\s-]+(?: |$))|",')
 """A tab, an id behind a separator, or a separator without a space. "Failure, Renal" and "cis,trans-diol" are names."""
 _TYPES_SHOWN = 20
@@ -77,7 +79,7 @@ def _read_rows(file: InputFile, blocking: bool) -> list[tuple[str, str, str]]:
     if not blocking or file.has_columns(_NAME, _CONCEPT):
         return [(f"{file}, line {line}: ", name, concept) for line, (name, concept) in file.rows(_NAME, _CONCEPT)]
     lines = file.lines()
-    if lines and (re.fullmatch(_NAME, lines[0], re.IGNORECASE) or _HEADER.match(lines[0])):
+    if any(map(_HEADER.search, lines[:_LINES_ABOVE_HEADER])):
         if others := Table(file, _NAME).unused(_NAME):
             log.warning(
                 f"{file} has no column id, so its names are blocked for every concept. Unused: {', '.join(others)}."

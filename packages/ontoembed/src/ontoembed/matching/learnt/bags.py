@@ -36,7 +36,7 @@ class Bags:
     """Where each bag starts in `stems`, and where the last one ends."""
     stems: Indices
     concepts: Indices
-    sources: NDArray[np.int8]
+    sources: Indices
     names: Indices
     """For each bag, the row in `Names` of the best name that has it."""
 

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 from scipy import sparse
 
 from ontoembed.core.matrices import Dense, unit
+from ontoembed.io.tensors import Array
 from ontoembed.matching.arrays import expand_ranges, pair_keys, search
 from ontoembed.matching.english.abbreviations import is_short_form
 from ontoembed.matching.english.stems import stems_of
@@ -37,7 +38,7 @@ class Evidence(NamedTuple):
     mentions: Indices
     bags: Indices
     names: list[str]
-    features: dict[str, Dense]
+    features: dict[str, Array]
 
 
 class _Mentions:
@@ -109,7 +110,7 @@ class EvidenceCollector:
         hits, bags = self._model.thesaurus.propose((hashes[mentions] * _SUBSETS[subsets]).sum(axis=1))
         return pair_keys(mentions[hits], bags)
 
-    def _coverage(self, words: _Mentions, owners: Indices, bags: Indices) -> dict[str, Dense]:
+    def _coverage(self, words: _Mentions, owners: Indices, bags: Indices) -> dict[str, Array]:
         """How much of the mention the name's words account for, and how much of the name the mention's do."""
         model = self._model
         our_pairs, ours = expand_ranges(words.offsets[owners], words.offsets[owners + 1])
@@ -123,10 +124,10 @@ class EvidenceCollector:
         by_thesaurus = model.thesaurus.similarity(words.numbers[our_words], their_stems)
         by_vectors = cosines(words.stem_directions, our_words, model.stem_codes, their_stems).clip(by_thesaurus, 1)
 
-        def total(pairs: Indices, values: Dense) -> Dense:
+        def total(pairs: Indices, values: Array) -> Array:
             return np.bincount(pairs, values, len(bags))
 
-        features = {}
+        features: dict[str, Array] = {}
         for side, pairs, rows, idf in (
             ("mention", our_pairs, our_rows, words.idf[ours]),
             ("name", their_pairs, their_rows, model.bags.idf[theirs]),
@@ -151,13 +152,13 @@ class EvidenceCollector:
         features["nothing_shared"] = features["mention_covered"] == 0
         return features
 
-    def _priors(self, bags: Indices) -> dict[str, Dense]:
+    def _priors(self, bags: Indices) -> dict[str, Array]:
         sources, concepts = self._model.bags.sources[bags], self._model.bags.concepts[bags]
         features = {name: values[concepts] for name, values in self._concept_priors.items()}
         return features | {"is_taught": sources == TAUGHT, "is_synonym": sources >= SYNONYM}
 
     @cached_property
-    def _concept_priors(self) -> dict[str, Dense]:
+    def _concept_priors(self) -> dict[str, Array]:
         bags, parents = self._model.bags, self._model.ontology.parents
         taught = np.bincount(bags.concepts[bags.sources == TAUGHT], minlength=parents.shape[0])
         is_taught = (taught > 0).astype(int)
@@ -176,7 +177,7 @@ class EvidenceCollector:
         return np.sort(pair_keys(np.repeat(bags.concepts, np.diff(bags.offsets)), bags.stems))
 
 
-def _spelling(mentions: Sequence[str], owners: Indices, names: list[str]) -> dict[str, Dense]:
+def _spelling(mentions: Sequence[str], owners: Indices, names: list[str]) -> dict[str, Array]:
     """How alike the two are letter by letter, in order and without spaces."""
     letters = [_NO_LETTER.sub("", mention.lower()) for mention in mentions]
     ours, theirs = [letters[owner] for owner in owners.tolist()], [_NO_LETTER.sub("", name.lower()) for name in names]

@@ -116,7 +116,7 @@ class LearntModel:
             return learn()
         digest = hashlib.sha256(f"{LEARNING_VERSION} {what}".encode())
         for array in inputs:
-            digest.update(np.ascontiguousarray(array))
+            digest.update(np.ascontiguousarray(array).data)
         path = cache_path("linkers", digest.hexdigest()[:24])
         with suppress(OSError, InputError):  # an entry that is missing or damaged is learnt again
             return load_arrays(path)

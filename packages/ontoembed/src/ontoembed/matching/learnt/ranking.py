@@ -13,7 +13,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from ontoembed.core.matrices import Dense
+from ontoembed.io.tensors import Array
 from ontoembed.matching.arrays import pair_keys
 from ontoembed.matching.english.opposites import contradicts, has_look_alike
 from ontoembed.matching.learnt.evidence import Evidence, EvidenceCollector
@@ -82,7 +82,7 @@ class Ranker:
         return ranked
 
 
-def _is_guess(mention: str, name: str, features: dict[str, Dense], pair: int) -> bool:
+def _is_guess(mention: str, name: str, features: dict[str, Array], pair: int) -> bool:
     """Whether only some letters tie the mention to the name. That is no evidence for drugs, which are spelt alike."""
     letters_alike = features["letters_alike"].item(pair)
     if letters_alike > 0.95:

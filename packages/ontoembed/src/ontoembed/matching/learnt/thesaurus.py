@@ -46,7 +46,7 @@ class Thesaurus:
     def similarity(self, firsts: Indices, seconds: Indices) -> Floats:
         """For pairs of stem numbers: 1 if they are the same, else the probability of their swap, or 0."""
         places = search(self.pairs, pair_keys(firsts, seconds))
-        similarity = (firsts == seconds).astype(np.float32)
+        similarity: Floats = (firsts == seconds).astype(np.float32)
         similarity[places >= 0] = self.probabilities[places[places >= 0]]
         return similarity
 

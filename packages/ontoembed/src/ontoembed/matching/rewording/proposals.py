@@ -118,7 +118,7 @@ class _Passage:
 
 
 def _runs(passage: _Passage, sums: Keys) -> Runs:
-    runs = {}
+    runs: Runs = {}
     for size in range(1, MOST_WORDS + 1):
         firsts = np.flatnonzero(passage.reach >= size)
         runs[size] = firsts, sums[firsts + size] - sums[firsts]
