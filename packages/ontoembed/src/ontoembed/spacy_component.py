@@ -34,7 +34,7 @@ class ConceptSpans:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 0) -> Iterator[Doc]:
         """`batch_size` counts documents, and only for linking: finding batches by characters."""
         if self._link_entities:
-            for batch in minibatch(docs, batch_size or _BATCH_DOCUMENTS):
+            for batch in minibatch(docs, batch_size or _BATCH_DOCUMENTS):  # type: ignore[no-untyped-call]
                 yield from self._link(batch)
             return
         docs, ahead = tee(docs)

@@ -152,7 +152,8 @@ class Linker:
             fits = {concept: self._ties.fit(concept, support) if support else 0 for concept in part}
             order = sorted(self._ties.by_prominence(part), key=lambda concept: (-part[concept].score, -fits[concept]))
             for place, concept in enumerate(order):
-                places.setdefault(concept, (place, Candidate(*self._lexicon.describe(concept), *part[concept])))
+                concept_id, label = self._lexicon.describe(concept)
+                places.setdefault(concept, (place, Candidate(concept_id, label, *part[concept])))
         return [candidate for _, candidate in sorted(places.values(), key=lambda pair: (pair[0], -pair[1].score))]
 
 
