@@ -3,11 +3,12 @@ import json
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from gensim.models.poincare import PoincareKeyedVectors
 
 import ontoembed
 from ontoembed.cli import main
 from ontoembed.testing import check_method
+
+poincare = pytest.importorskip("gensim.models.poincare")
 
 
 def run(*arguments):
@@ -34,7 +35,7 @@ def test_it_keeps_the_contract():
 def test_similar_agrees_with_gensim_and_finds_the_parent(tree, tmp_path):
     run("train", tree, "--method", "poincare", "--dim", 10, "--epochs", 60, "-o", tmp_path / "model")
     saved = ontoembed.load(tmp_path / "model")
-    theirs = PoincareKeyedVectors(10, 0)
+    theirs = poincare.PoincareKeyedVectors(10, 0)
     theirs.add_vectors(saved.ids, saved.vectors)
     found = json.loads(run("similar", tmp_path / "model", "X:39", "--json", "-k", 3).stdout)
     expected = theirs.most_similar("X:39", 3)

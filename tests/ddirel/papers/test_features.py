@@ -145,9 +145,8 @@ def test_ancestors_run_from_general_to_specific(pairs_of, graph):
 
 @pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin.gz"])
 def test_word_vectors_come_from_a_gensim_file(tmp_path, name):
-    from gensim.models import KeyedVectors
 
-    written = KeyedVectors(2)
+    written = pytest.importorskip("gensim.models").KeyedVectors(2)
     written.add_vectors(["Up", "down", "up", "other"], np.array([[3, 3], [-3, -3], [1, -1], [-1, 1]], np.float32))
     written.save_word2vec_format(str(tmp_path / name), binary="bin" in name)
     table = word_vectors(WordSettings(word_vectors=str(tmp_path / name)), [])

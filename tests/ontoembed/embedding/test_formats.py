@@ -2,7 +2,6 @@ import faiss
 import numpy as np
 import pytest
 import torch
-from gensim.models import KeyedVectors
 from pyarrow import parquet
 from scipy import sparse
 
@@ -26,17 +25,11 @@ def test_numpy_or_scipy_reads_npz_without_pickle(embedding, tmp_path):
     assert vectors.tolist() == VECTORS.tolist()
 
 
-@pytest.mark.parametrize(
-    ("name", "read"),
-    [
-        ("v.txt", KeyedVectors.load_word2vec_format),
-        ("v.bin", lambda path: KeyedVectors.load_word2vec_format(path, binary=True)),
-        ("v.kv", KeyedVectors.load),
-    ],
-)
-def test_gensim_reads_its_formats_exactly(embedding, tmp_path, name, read):
-    embedding.export(tmp_path / name)
-    keyed = read(str(tmp_path / name))
+@pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.kv"])
+def test_gensim_reads_its_formats_exactly(embedding, tmp_path, name):
+    reader, path = pytest.importorskip("gensim.models").KeyedVectors, str(tmp_path / name)
+    embedding.export(path)
+    keyed = reader.load(path) if name == "v.kv" else reader.load_word2vec_format(path, binary=name == "v.bin")
     assert keyed.index_to_key == IDS
     assert keyed[IDS].tolist() == VECTORS.tolist()
 

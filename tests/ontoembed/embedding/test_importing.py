@@ -2,7 +2,6 @@ import gzip
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -19,7 +18,7 @@ VECTORS = np.array([[1, 0.5], [1, 0.25], [-3e-5, 2]], "f")
 @given(arrays("f", (3, 4), elements=st.floats(-1e6, 1e6, width=32)), st.booleans())
 def test_what_gensim_writes_is_read_whatever_the_name(tmp_path_factory, vectors, binary):
     path = tmp_path_factory.getbasetemp() / "vectors"
-    keyed = KeyedVectors(4)
+    keyed = pytest.importorskip("gensim.models").KeyedVectors(4)
     keyed.add_vectors(IDS, vectors)
     keyed.save_word2vec_format(str(path), binary=binary)
     found = import_vectors(path)

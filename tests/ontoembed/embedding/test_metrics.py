@@ -4,8 +4,6 @@ import json
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
-from gensim.models.poincare import PoincareKeyedVectors
 from scipy import optimize, sparse, stats
 from scipy.sparse import csgraph
 from scipy.spatial.distance import cdist
@@ -17,7 +15,8 @@ from ontoembed.evaluation import concept_map, ranking
 
 def hyperbolic(queries, points):
     queries, points = np.asarray(queries, float), np.asarray(points, float)
-    return np.array([PoincareKeyedVectors.vector_distance_batch(query, points) for query in queries])
+    distances = pytest.importorskip("gensim.models.poincare").PoincareKeyedVectors.vector_distance_batch
+    return np.array([distances(query, points) for query in queries])
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +100,7 @@ def test_an_entity_lies_at_the_hyperbolic_centre_of_its_terms(ball):
 
 def test_exports_keep_the_metric_or_are_refused(ball, cli, tmp_path):
     ball.export(tmp_path / "v.kv")
-    theirs = KeyedVectors.load(str(tmp_path / "v.kv")).most_similar("DRUG:0007", 3)
+    theirs = pytest.importorskip("gensim.models").KeyedVectors.load(str(tmp_path / "v.kv")).most_similar("DRUG:0007", 3)
     assert [key for key, _ in theirs] == [neighbour.id for neighbour in ball.similar("DRUG:0007", 3)]
     ball.export(tmp_path / "v.npz")
     assert ontoembed.import_vectors(tmp_path / "v.npz").metric == "poincare"

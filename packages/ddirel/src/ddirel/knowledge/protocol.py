@@ -50,7 +50,7 @@ class LabelledSource(Protocol):
         """The preferred name of each of `concepts`."""
 
     def lookup(self, name: str) -> str:
-        """The one concept that a user means by `name`, which may be an id. Otherwise raise `NotFoundError`, with advice."""
+        """The one concept that a user means by a `name` or an id. Otherwise raise `NotFoundError`, with advice."""
 
 
 @runtime_checkable

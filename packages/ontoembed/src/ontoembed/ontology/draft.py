@@ -96,14 +96,14 @@ class Draft:
         self.warnings: list[str] = []
 
     def warn(self, place: str, message: str) -> None:
-        """Give the user a `message` on a fault that does not stop the reading. `place` is the file, and the line if known."""
+        """Warn with a `message`, and go on reading. `place` is the file, and the line if known."""
         if len(self.warnings) < MAX_WARNINGS:
             self.warnings.append(f"{place}: {message}")
         else:
             self.skipped["further warnings"] += 1
 
     def equate(self, ones: Texts | Sequence[str], others: Texts | Sequence[str]) -> None:
-        """State that each of `ones` is equivalent to its partner in `others`. They stay apart, as each other's xrefs."""
+        """Each of `ones` is equivalent to its partner in `others`. They stay apart, as each other's xrefs."""
         self.xrefs.extend(ones, others)
         self.xrefs.extend(others, ones)
         self.skipped["equivalences of named classes (kept as xrefs)"] += len(ones)
