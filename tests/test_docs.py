@@ -27,7 +27,10 @@ MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PAGES = [*MANUAL, *sorted(ROOT.glob("plugins/*/README.md"))]
 PROGRAMS = {"ontoembed": ontoembed.cli.main, "ddirel": ddirel.cli.main}
 # These need a network, a cluster, real data or an environment of their own, so they are only checked.
-NOT_RUN = re.compile(r"--download|--recipe|--ray|--workers|\b(DATA|CORPUS)\b|benchmarks/|dev\.py|^(pip|uv|pytest|source|ray) ")
+NOT_RUN = re.compile(
+    r"--download|--recipe interactions|--ray|--workers|"
+    r"\b(DATA|CORPUS)\b|benchmarks/|dev\.py|^(pip|uv|pytest|source|ray) "
+)
 TEXT = "Ketoconazole raises the level of warfarin."
 
 SIGNS = {

@@ -156,7 +156,7 @@ def test_word_vectors_come_from_a_gensim_file(tmp_path, name):
 
 @pytest.mark.parametrize("content", [b"", b"3 2\nup 1 1\n", b"1 2\nup nan 1\n", b"\x80\x04\x95pickle"])
 def test_a_file_that_holds_no_word_vectors_is_refused(write, content):
-    with pytest.raises(InputError, match="bad (holds no|announces 3|has numbers|is not UTF-8)"):
+    with pytest.raises(InputError, match=r"bad (holds no|announces 3|has numbers|is not UTF-8)"):
         word_vectors(WordSettings(word_vectors=str(write("bad", content))), [])
 
 
