@@ -39,3 +39,8 @@ def test_names_teach_a_model_without_training(model):
     assert [(r.head.text, r.tail.text) for r in document.relations] == [("the", "aspirin")]
     with pytest.raises(SettingError, match="the type 'gene'"):
         extractor.predict(text, names={"TP53": "gene"})
+
+
+def test_a_table_with_commas_is_not_taken_for_names():
+    with pytest.raises(SettingError, match="Use a tab"):
+        NameList.for_types(["1,3-butanediol", "ZX-1,drug"], ["drug"])

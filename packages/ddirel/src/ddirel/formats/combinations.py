@@ -12,7 +12,7 @@ from ddirel.data.json_records import json_records
 from ontoembed import InputError
 from ontoembed.io.input_file import InputFile
 
-_KEYS = ('"doc_id"', '"sentence"', '"spans"')
+_KEYS = ('"doc_id"', '"sentence"', '"spans"', '"rels"')
 # The sentences are tokenised. A model would tell them from other text by these spaces.
 _ADDED_SPACE = re.compile(r" (?=[,.;:)\]%]|'s\b)|(?<=[(\[]) ")
 

@@ -1,5 +1,6 @@
 """Names that are mentions because somebody says so: `--names`, and a document's subject."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -57,6 +58,8 @@ class NameList:
         spellings = {name.casefold(): name for name in entity_types} | {"": entity_types[0], NO_MENTION: NO_MENTION}
         types = read_names(names)
         for name, type in types.items():
+            if not type and re.split("[,;]", name)[-1].strip().casefold() in spellings.keys() - {name.casefold()}:
+                raise SettingError(f"In '{name}', a comma or semicolon parts the name from its type. Use a tab.")
             if type.casefold() not in spellings:
                 raise SettingError(
                     f"The name {name} has the type '{type}', and the model knows {', '.join(entity_types)}. Use one of "

@@ -94,17 +94,17 @@ def _check_same_kind(gold: Sequence[Document], model: Extractor) -> None:
 
 def _check_concepts_found(gold: Sequence[Document], predicted: Sequence[Document]) -> None:
     """Relations between concepts are compared by id, so the model's ontologies must give the corpus's ids."""
-    wanted, found = [], 0
+    wanted, matched = [], 0
     for annotations, prediction in zip(gold, predicted, strict=True):
         ids = annotated_concepts(annotations)
         wanted += ids
-        found += len({as_annotated(entity.id, ids) for entity in prediction.entities}.intersection(ids))
-    if found >= _FEWEST_CONCEPTS_FOUND * len(wanted):
+        matched += len({as_annotated(entity.id, ids) for entity in prediction.entities}.intersection(ids))
+    if matched >= _FEWEST_CONCEPTS_FOUND * len(wanted):
         return
     reason = (
-        f"The corpus relates concepts by ids such as {wanted[0]}, and from raw text the model finds {found:,} of those "
+        f"The corpus relates concepts by ids such as {wanted[0]}, and from raw text the model finds {matched:,} of those "
         f"{len(wanted):,}. Train with an --ontology that has these ids, or leave out --find-mentions."
     )
-    if not found:
+    if not matched:
         raise InputError(reason)
     log.warning(reason)
