@@ -1,6 +1,6 @@
 import pytest
 
-from ddirel.mentions.document_rules import apply_document_rules
+from ddirel.mentions.document_rules import apply_document_rules, repeat_spans
 from ddirel.mentions.spans import TaggedSpan
 
 
@@ -19,3 +19,8 @@ def test_abbreviations_follow_their_long_form_and_authors_are_no_mentions(annota
     document = annotate("1", marked)
     kept = apply_document_rules(document.text, [TaggedSpan(m.start, m.end, 0, 1) for m in document.mentions])
     assert [document.text[x.start : x.end] for x in kept] == expected
+
+
+def test_a_name_is_a_mention_wherever_it_recurs_as_a_word():
+    text = "Oridonin helps, as oridonins and oridonin do."
+    assert [span[:2] for span in repeat_spans(text, [TaggedSpan(0, 8, 0, 1)])] == [(0, 8), (33, 41)]

@@ -21,12 +21,19 @@ DOUBTING = CorpusEntry("title", "licence", "path", doubt=True)
         ("[A] (5 mg) plus [b] lowered blood pressure more than [c].", True),
         ("Patients received [a] before [b].", True),
         ("[A] reduced the effect of [b].", False),
-        ("[A] and [b] were synergistic.", False),
+        ("We asked whether [a] and [b] were synergistic.", False),
     ],
 )
 def test_unlabelled_sentences_are_negatives_only_if_they_cannot_tell_of_an_interaction(annotate, marked, is_negative):
     chooser = SentenceChooser(read_recipe("interactions")[0].sentences)
     assert len(chooser.choose([with_sentences(annotate("1", marked))], DOUBTING, None)) == is_negative
+
+
+@pytest.mark.parametrize("marked", ["[A] attenuated [b]-induced pain.", "[A] and [b] were synergistic."])
+def test_a_plain_statement_in_unlabelled_text_becomes_a_relation(annotate, marked):
+    chooser = SentenceChooser(read_recipe("interactions")[0].sentences)
+    [document] = chooser.choose([with_sentences(annotate("1", marked))], DOUBTING, None)
+    assert [relation.type for relation in document.relations] == ["effect"]
 
 
 def test_a_sentence_is_learnt_once_and_unrelated_ones_are_limited(annotate):

@@ -171,10 +171,11 @@ class Document:
         return tuple(Entity(*key, tuple(mentions)) for key, mentions in groups.items())
 
     def sentence_number(self, offset: int) -> int:
-        """The index of the sentence that holds a character, in a document that has sentences."""
+        """The index of the sentence that holds the character at `offset`, in a document that has sentences."""
         return max(bisect.bisect_right(self.sentences, offset, key=lambda sentence: sentence.start) - 1, 0)
 
     def sentence_at(self, offset: int) -> Sentence:
+        """The sentence that holds the character at `offset`."""
         return self.sentences[self.sentence_number(offset)]
 
     def mentions_by_sentence(self) -> list[tuple[Sentence, list[Mention]]]:
@@ -183,7 +184,7 @@ class Document:
         return [(sentence, list(mentions)) for sentence, mentions in groups]
 
     def passage(self, a: Mention, b: Mention) -> Span:
-        """From the start of the earlier mention's sentence to the end of the later one's."""
+        """From the start of the sentence of mention `a` or `b`, whichever is first, to the end of the other's."""
         start, end = min(a.start, b.start), max(a.end, b.end)
         return min(self.sentence_at(start).start, start), max(self.sentence_at(end - 1).end, end)
 

@@ -8,8 +8,31 @@ import numpy as np
 from ddirel.mentions.spans import TaggedSpan
 from ontoembed import find_abbreviations
 
+_SHORTEST_REPEATED = 5
 # What follows a name in "Smith et al.", "(Smith, 2010)" and "Smith and Jones (2010)".
 _CITED = re.compile(r",? et\.? al\b|(?:,? (?:and|&) [A-Z]\w+)?(?:, | \()(?:19|20)\d\d[a-z]?[);]")
+
+
+def repeat_spans(text: str, spans: Sequence[TaggedSpan]) -> list[TaggedSpan]:
+    """The spans, and the other places that have the text of one. A name keeps its sense throughout a document."""
+    repeated = list(spans)
+    taken = np.zeros(len(text), dtype=bool)
+    for span in spans:
+        taken[span.start : span.end] = True
+    by_name = {
+        text[span.start : span.end].lower(): span for span in spans if span.end - span.start >= _SHORTEST_REPEATED
+    }
+    lower = text.lower()
+    for name, span in by_name.items() if len(lower) == len(text) else ():
+        start = lower.find(name)
+        while start >= 0:
+            end = start + len(name)
+            is_word = not (lower[start - 1 : start].isalnum() or lower[end : end + 1].isalnum())
+            if is_word and not taken[start:end].any():
+                repeated.append(span._replace(start=start, end=end))
+                taken[start:end] = True
+            start = lower.find(name, end)
+    return sorted(repeated)
 
 
 def apply_document_rules(text: str, spans: Sequence[TaggedSpan]) -> list[TaggedSpan]:

@@ -74,6 +74,8 @@ class SentenceRules(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     """Each is deleted in turn: the ways in which mentions are only listed or compared."""
     doubtful: list[str] = []
     """Then, if one of these is found, the sentence might tell of a relation."""
+    states: dict[str, str] = {}
+    """For a label, what shows that a doubtful sentence with just two things relates them so."""
     denial: str = ""
     """A sentence without this denies no relation."""
     direction: str = ""

@@ -1,6 +1,7 @@
 """Chooses the sentences from which the classifier learns, and says what their annotation leaves open."""
 
 import itertools
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class SentenceChooser:
     def __init__(self, rules: SentenceRules) -> None:
         self._plain, self._doubtful = list(map(compile_rule, rules.plain)), list(map(compile_rule, rules.doubtful))
         self._denial, self._direction = compile_rule(rules.denial or "^"), compile_rule(rules.direction or "^")
+        self._states = {label: compile_rule(rule) for label, rule in rules.states.items()}
         self._roleless = rules.roleless
         self._seen: set[str] = set()
 
@@ -57,8 +59,10 @@ class SentenceChooser:
             if fingerprint in self._seen or not (len(mentions) > 1 or document.subject):
                 continue
             relations = [r for r in document.relations or () if r.head in mentions and r.tail in mentions]
-            if doubt and not relations and self._is_doubtful(document, sentence, mentions):
-                continue
+            if doubt and not relations and self._is_doubtful(masked := _mask(document, sentence, mentions)):
+                relations = self._stated_relations(masked, mentions)
+                if not relations:
+                    continue
             self._seen.add(fingerprint)
             complete = set(document.complete)
             if doubt or not self._denial.search(text):
@@ -71,13 +75,23 @@ class SentenceChooser:
                     relations = [replace(relation, precipitant=None) for relation in relations]
             yield Example(number, mentions, relations, fingerprint, tuple(sorted(complete)))
 
-    def _is_doubtful(self, document: Document, sentence: Sentence, mentions: Sequence[Mention]) -> bool:
-        starts = [sentence.start, *(mention.end for mention in mentions)]
-        ends = [*(mention.start for mention in mentions), sentence.end]
-        text = "@".join(document.text[start:end] for start, end in zip(starts, ends, strict=True))
+    def _stated_relations(self, text: str, mentions: Sequence[Mention]) -> list[Relation]:
+        if len(mentions) != 2 or mentions[0].name == mentions[1].name or re.search(r"@\W{0,2}@", text):
+            return []
+        labels = [label for label, pattern in self._states.items() if pattern.search(text)]
+        return [Relation(f"R{mentions[0].start}", label, mentions[0], mentions[1]) for label in labels[:1]]
+
+    def _is_doubtful(self, text: str) -> bool:
         for pattern in self._plain:
             text = pattern.sub("", text)
         return any(pattern.search(text) for pattern in self._doubtful)
+
+
+def _mask(document: Document, sentence: Sentence, mentions: Sequence[Mention]) -> str:
+    """The sentence with @ for each mention."""
+    starts = [sentence.start, *(mention.end for mention in mentions)]
+    ends = [*(mention.start for mention in mentions), sentence.end]
+    return "@".join(document.text[start:end] for start, end in zip(starts, ends, strict=True))
 
 
 def blank_sentences(document: Document, fingerprints: Collection[str]) -> Document:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ddirel.data.document import Document, Mention, Span
 from ddirel.knowledge.combined import Knowledge
-from ddirel.mentions.document_rules import apply_document_rules
+from ddirel.mentions.document_rules import apply_document_rules, repeat_spans
 from ddirel.mentions.implied import tag_subject
 from ddirel.mentions.names import NameList, add_mentions, overlap
 from ddirel.mentions.spans import TaggedSpan
@@ -52,9 +52,11 @@ class WeakLabeller:
         annotated = {(mention.start, mention.end) for mention in document.mentions or ()}
         merged = [mention for mention in add_mentions(document, longest_first).mentions or () if not mention.implied]
         types = sorted({mention.type for mention in merged})
-        spans = apply_document_rules(text, [TaggedSpan(m.start, m.end, types.index(m.type), 1) for m in merged])
+        spans = [TaggedSpan(m.start, m.end, types.index(m.type), 1) for m in merged]
+        spans = apply_document_rules(text, spans if document.subject else repeat_spans(text, spans))
         added = [_mention(text, x.start, x.end, types[x.type]) for x in spans if (x.start, x.end) not in annotated]
         added = [m for m in added if document.sentence_number(m.start) == document.sentence_number(m.end - 1)]
+        added = [mention for mention in added if not self._is_ruled_out(text, mention)]
         return tag_subject(add_mentions(document, added), next(iter(self._rules.types.values()), "drug"))
 
     def _is_ruled_out(self, text: str, mention: Mention) -> bool:

@@ -6,7 +6,7 @@ import torch
 from ddirel.mentions.cnn.features import NO_NAME, WHOLE_NAME, WordStream
 from ontoembed.core.arrays import Ints
 
-_SHARE = 0.15
+_SHARE = 0.1
 _RARE = 3
 
 

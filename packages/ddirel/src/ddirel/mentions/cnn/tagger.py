@@ -14,7 +14,7 @@ from ddirel.mentions.builtin import ConvolutionalTaggerSettings
 from ddirel.mentions.cnn.decoys import Decoys
 from ddirel.mentions.cnn.features import MARGIN, NO_NAME, WordStream, knowledge_width, make_stream
 from ddirel.mentions.cnn.network import WordNetwork, WordRows
-from ddirel.mentions.document_rules import apply_document_rules
+from ddirel.mentions.document_rules import apply_document_rules, repeat_spans
 from ddirel.mentions.protocol import TaggerTask
 from ddirel.mentions.scores import measures, mention_counts
 from ddirel.mentions.spans import decode_spans, encode_tags, rather_begins, with_mentions
@@ -123,9 +123,10 @@ class ConvolutionalTagger:
         for document, place, offsets in zip(documents, stream.places, stream.offsets, strict=True):
             sentence_starts = offsets[:, 0].searchsorted([sentence.start for sentence in document.sentences])
             begins[place.start + sentence_starts] = True
-            spans = decode_spans(document.text, offsets, probabilities[place], begins[place])
-            threshold = 0 if document.subject else self.threshold
-            kept = apply_document_rules(document.text, [span for span in spans if span.confidence >= threshold])
+            spans = list(decode_spans(document.text, offsets, probabilities[place], begins[place]))
+            if not document.subject:
+                spans = repeat_spans(document.text, [span for span in spans if span.confidence >= self.threshold])
+            kept = apply_document_rules(document.text, spans)
             tagged.append(with_mentions(document, kept, self.context.schema.entity_types))
         return tagged
 
