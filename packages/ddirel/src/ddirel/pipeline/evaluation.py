@@ -102,8 +102,8 @@ def _check_concepts_found(gold: Sequence[Document], predicted: Sequence[Document
     if matched >= _FEWEST_CONCEPTS_FOUND * len(wanted):
         return
     reason = (
-        f"The corpus relates concepts by ids such as {wanted[0]}, and from raw text the model finds {matched:,} of those "
-        f"{len(wanted):,}. Train with an --ontology that has these ids, or leave out --find-mentions."
+        f"The corpus relates concepts by ids such as {wanted[0]}, and from raw text the model finds {matched:,} of "
+        f"those {len(wanted):,}. Train with an --ontology that has these ids, or leave out --find-mentions."
     )
     if not matched:
         raise InputError(reason)
