@@ -153,6 +153,8 @@ class Finder:
             if self._reworder:  # the first definition also holds before it, as in a title
                 holds_from = max(start - len(short) - 2, 0) if singular in senses else 0
             senses.setdefault(singular, []).append((holds_from, glossary[singular]))
+        if not senses:
+            return spans
         for short in list(glossary)[:-_REMEMBERED_ABBREVIATIONS]:
             del glossary[short]
         uses = [
@@ -184,6 +186,8 @@ class Finder:
         return None
 
     def _to_matches(self, text: str, spans: list[Span]) -> list[Match]:
+        if not spans:
+            return []
         chosen = {}
         if ties := {meaning.concepts for _, _, meaning in spans if len(meaning.concepts) > 1}:
             support = self._ties.support(unambiguous_concepts(spans))

@@ -35,6 +35,14 @@ class Rules:
 
     def read(self, wordings: Sequence[str]) -> list[list[Readings]]:
         """For each wording, the readings of each of its parts. Only a coordination has several parts."""
+        starts = range(0, len(wordings), _BLOCK_WORDINGS)
+        return [parts for start in starts for parts in self._read_block(wordings[start : start + _BLOCK_WORDINGS])]
+
+    def read_names(self, wordings: Sequence[str], loss: float = 0.0) -> list[Readings]:
+        """Only the concepts that have the wording itself as a name."""
+        return self._look_up([[(wording, loss)] for wording in wordings])
+
+    def _read_block(self, wordings: Sequence[str]) -> list[list[Readings]]:
         wholes = self._read_wholes(wordings, 0.0)
         unread = [wording for wording, whole in zip(wordings, wholes, strict=True) if not whole]
         coordinations = {wording: list(splits(wording)) for wording in unread}
@@ -44,14 +52,9 @@ class Rules:
         for wording, ways in coordinations.items():
             read_ways = ([of_part[part] for part in way if of_part[part]] for way in ways)
             readings[wording] = max(read_ways, key=len, default=[])
-        unread = [wording for wording in unread if not readings[wording]]
-        for start in range(0, len(unread), _BLOCK_WORDINGS):
-            readings |= self._read_misspelt(unread[start : start + _BLOCK_WORDINGS])
+        if unread := [wording for wording in unread if not readings[wording]]:
+            readings |= self._read_misspelt(unread)
         return [readings[wording] for wording in wordings]
-
-    def read_names(self, wordings: Sequence[str], loss: float = 0.0) -> list[Readings]:
-        """Only the concepts that have the wording itself as a name."""
-        return self._look_up([[(wording, loss)] for wording in wordings])
 
     def _read_wholes(self, wordings: Sequence[str], loss: float) -> list[Readings]:
         readings = self.read_names(wordings, loss)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from ontoembed.matching.english.everyday_words import FUNCTION_WORDS
 from ontoembed.matching.folding import fold
 
-_BRACKETED = re.compile(r"[(\[]([^\W_][\w\u2010\u2011/-]{1,9})(?:[)\]]|[;,] )")
+_BRACKETED = re.compile(r"\(([^\W_][\w\u2010\u2011/-]{1,9})(?:[)\]]|[;,] )")
 _BRACKETED_WORDS = re.compile(r"\((?<=[A-Z\ds] \()([^\W\d_][\w \n'-]{5,100})[),;]")
 _LAST_WORD = re.compile(r"(?<![\w/-])([^\W_][\w/-]{1,9}) $")
-_CLAUSE_BREAK = re.compile(r"[.;:!?] |[\0\t]|\n\s*\n| [(\[]")
+_CLAUSE_BREAK = re.compile(r"\. |; |: |! |\? |\0|\t|\n\s*\n| [(\[]")
 _CAPITALS = re.compile(r"[A-Z][A-Z]*")
 _REACH, _FEW = 120, 30
 
@@ -26,7 +26,7 @@ class Definition(NamedTuple):
 
 def definitions(text: str) -> Iterator[Definition]:
     """Each "long form (LF)", in order."""
-    for bracket in _BRACKETED.finditer(text):
+    for bracket in _BRACKETED.finditer(text.replace("[", "(")):  # `re` finds one character faster than either of two
         short = bracket[1]
         if not (letters := _letters(short)):
             continue

@@ -46,11 +46,12 @@ _EVIDENCE = _any_of("evidence, signs?, history, symptoms?, complaints?, features
 
 _DENIES_LIST = _any_of("den(?:y|ies|ied|ying), negative for, neither, ruled out(?: for)?")
 _DENIAL = re.compile(
+    r"(?=[adfnrw])(?:"  # the first letters of the cues, so that most places are passed over in one step
     rf"\b(?P<list>{_DENIES_LIST}|(?:no|without) (?:\w+ ){{0,2}}{_EVIDENCE} of)\b"
     rf"|\bno\b(?! (?:\w+ ){{0,2}}{_CHANGE}s?\b| longer| doubt| more than| less than|\.| \d)"
     r"|\b(?:without(?! affect| alter| chang| increas)|w/o|nor|free of|free from)\b"
     rf"|(?:\bnot|\bnever|n't)(?: \w+ly)? {_SHOWN}\w*"
-    r"|\b(?P<near>absence of|not(?! only))\b"
+    r"|\b(?P<near>absence of|not(?! only))\b)"
 )
 """A `list` cue governs all items of a list, and a `near` cue only the very next words."""
 _ITEM_END = r"(?= ?$| ?[,;)]| (?:in|on|at|and|but|bilaterally)\b)"
@@ -73,7 +74,8 @@ _KIN = re.compile(rf"\b(?:family history|fhx?|{_RELATIVE}(?! (?:also )?{_TELLS})
 _KIN_AFTER = re.compile(rf"{_VERB}(?: {_OBSERVED}| runs)? in (?:\w+(?:'s)? ){{0,3}}(?:{_RELATIVE}|family)\b")
 _REPORTER = re.compile(r"\b(?:per|according to|by|with|to) (?:\w+ )?$")
 
-_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[;\0\t]|\n(?![ ]*[a-z])")
+_SENTENCE_END = re.compile(r"\.(?:\s|$)|!(?:\s|$)|\?(?:\s|$)|;|\0|\t|\n(?![ ]*[a-z])")
+"""Each branch starts with a plain character, which lets `re` skip to the next of them."""
 _NEW_STATEMENT = _any_of(
     "but, however, although, though, yet, except, apart from, aside from, other than, whereas, while, despite, because"
 )
@@ -111,23 +113,36 @@ def read_context(text: str, start: int, end: int, names: Sequence[tuple[int, int
     """The context of the finding from `start` to `end`. No word within one of the earlier `names` is a cue."""
     first = max(start - REACH, text.rfind(". ", max(start - REACH, 0), start) + 1)
     before, after = text[first:start], text[end : end + _REACH_AFTER].partition(". ")[0]
-    words = f"{before} {after}".encode("ascii", "replace").translate(_LETTERS).split()
-    cues = _CUE_WORDS.intersection(words)
     is_queried = before.endswith("?") or after.startswith("?")
-    if not (cues or is_queried):
+    cues_before = _CUE_WORDS.intersection(_words(before))
+    if not (cues_before or is_queried) and _CUE_WORDS.isdisjoint(_words(after)):
         return PLAIN
+    after = _normalise(_SENTENCE_END.split(after, maxsplit=1)[0])
+    negated, family = bool(_DENIED_AFTER.match(after)), bool(_KIN_AFTER.match(after))
+    uncertain = is_queried or bool(_DOUBTED_AFTER.match(after))
+    if not cues_before:
+        return Context(negated, uncertain, family)
     for name_start, name_end, _ in names:
         if first <= name_start and name_end <= start:
             before = before[: name_start - first] + _FINDING * (name_end - name_start) + before[name_end - first :]
     before = _normalise(_SENTENCE_END.split(before + text[start])[-1][:-1])
-    after = _normalise(_SENTENCE_END.split(after, maxsplit=1)[0])
-    negated = bool(cues & _DENIAL_WORDS and (_DENIED_AFTER.match(after) or _is_governed(_DENIAL, before, after)))
-    uncertain = bool(cues & _DOUBT_WORDS and (_DOUBTED_AFTER.match(after) or _is_governed(_DOUBT, before, after)))
-    return Context(negated, uncertain or is_queried, bool(cues & _KIN_WORDS) and _is_about_relative(before, after))
+    if cues_before & _DENIAL_WORDS:
+        negated |= _is_governed(_DENIAL, before, after)
+    if cues_before & _DOUBT_WORDS:
+        uncertain |= _is_governed(_DOUBT, before, after)
+    if cues_before & _KIN_WORDS:
+        family |= _follows_relative(before)
+    return Context(negated, uncertain, family)
+
+
+def _words(text: str) -> list[bytes]:
+    return text.encode("ascii", "replace").translate(_LETTERS).split()
 
 
 def _normalise(text: str) -> str:
-    return _SPACES.sub(" ", text.lower().replace("’", "'"))
+    text = text.lower().replace("’", "'")
+    has_plain_spaces = text.isprintable() and "  " not in text
+    return text if has_plain_spaces else _SPACES.sub(" ", text)
 
 
 def _last(cues: re.Pattern[str], text: str) -> re.Match[str] | None:
@@ -162,8 +177,7 @@ def _is_one_list(cues: re.Pattern[str], between: str, after: str) -> bool:
     return len(listed) > 2 and all(len(item.replace(" and ", " ").split()) == 1 for item in listed)
 
 
-def _is_about_relative(before: str, after: str) -> bool:
-    cue = _last(_KIN, before)
-    if cue and not _REPORTER.search(before, 0, cue.start()) and not _ENDS_KIN.search(before, cue.end()):
-        return True
-    return bool(_KIN_AFTER.match(after))
+def _follows_relative(before: str) -> bool:
+    if not (cue := _last(_KIN, before)):
+        return False
+    return not (_REPORTER.search(before, 0, cue.start()) or _ENDS_KIN.search(before, cue.end()))

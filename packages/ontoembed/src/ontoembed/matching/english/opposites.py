@@ -154,7 +154,7 @@ def _is_reversed(one: _Wording, other: _Wording) -> bool:
     return False
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 11)  # a large cache of containers keeps the garbage collector busy
 def _read(text: str) -> _Wording:
     dividers = ("to", "into", "/", ":") if "ratio" in text.lower().split() else ("to", "into")
     wording = _Wording({}, {}, set(), {}, (set(), set()))
@@ -220,7 +220,7 @@ def _prefixes(word: str) -> dict[str, str]:
 
 def _differ_in_chemical_ending(one: str, other: str) -> bool:
     """Yes for sulfate and sulfite, and for lactose and lactase."""
-    if one[:3] != other[:3]:
+    if one == other or one[:3] != other[:3]:
         return False
     for endings in _CHEMICAL_ENDINGS:
         ours, theirs = endings.fullmatch(one), endings.fullmatch(other)

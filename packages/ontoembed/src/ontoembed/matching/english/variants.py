@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice, permutations, product
+from operator import ne
 
 from ontoembed.matching.english import word_lists
 from ontoembed.matching.folding import fold
@@ -75,7 +76,7 @@ def _rewordings(words: list[str]) -> Iterator[tuple[list[str], float]]:
         last.removesuffix(old) + new for old, new in word_lists.DERIVATIONS if last.endswith(old) and len(last) > 5
     ]
     for chosen in islice(product(*choices), _MOST_REWORDINGS):
-        yield list(chosen), 0.02 * sum(new != old for new, old in zip(chosen, words, strict=True))
+        yield list(chosen), 0.02 * sum(map(ne, chosen, words))
 
 
 def _orders(words: list[str]) -> Iterator[list[str]]:
@@ -85,8 +86,7 @@ def _orders(words: list[str]) -> Iterator[list[str]]:
 
 
 def _singular(word: str) -> str:
-    return (
-        re.sub(r"ies$", "y", word.lower())
-        if word.lower().endswith(("ies", "is", "us", "as"))
-        else word.lower().removesuffix("s")
-    )
+    word = word.lower()
+    if word.endswith("ies"):
+        return word.removesuffix("ies") + "y"
+    return word if word.endswith(("is", "us", "as")) else word.removesuffix("s")

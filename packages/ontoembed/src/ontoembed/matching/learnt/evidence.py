@@ -22,6 +22,8 @@ from ontoembed.ontology.columns import Indices
 
 MOST_STEMS = 24
 NEIGHBOURS = 20
+_BLOCK_PAIRS = 2000
+"""Few enough for the arrays of their words to stay in the processor's cache."""
 _MOST_STEMS_IN_SUBSETS = 7
 _SUBSETS = (np.arange(1, 1 << _MOST_STEMS_IN_SUBSETS)[:, None] >> np.arange(_MOST_STEMS_IN_SUBSETS) & 1).astype(
     np.uint64
@@ -29,6 +31,7 @@ _SUBSETS = (np.arange(1, 1 << _MOST_STEMS_IN_SUBSETS)[:, None] >> np.arange(_MOS
 _TAUGHT_TO_SHOW_DOMAIN = 500
 """So many taught concepts show which branches are wanted. A handful says nothing of the others."""
 _NO_LETTER = re.compile(r"[\W_]+")
+_NO_ASCII_LETTER = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _AFTER_HEAD = re.compile(r" (?:of|in|with|on|to|by|during|from|due) .*|[,(].*")
 
 
@@ -112,6 +115,11 @@ class EvidenceCollector:
 
     def _coverage(self, words: _Mentions, owners: Indices, bags: Indices) -> dict[str, Array]:
         """How much of the mention the name's words account for, and how much of the name the mention's do."""
+        blocks = np.array_split(np.arange(len(bags)), len(bags) // _BLOCK_PAIRS + 1)
+        measured = [self._coverage_of_block(words, owners[block], bags[block]) for block in blocks]
+        return {name: np.concatenate([features[name] for features in measured]) for name in measured[0]}
+
+    def _coverage_of_block(self, words: _Mentions, owners: Indices, bags: Indices) -> dict[str, Array]:
         model = self._model
         our_pairs, ours = expand_ranges(words.offsets[owners], words.offsets[owners + 1])
         their_pairs, places = expand_ranges(model.bags.offsets[bags], model.bags.offsets[bags + 1])
@@ -142,8 +150,9 @@ class EvidenceCollector:
             features[f"{side}_is_covered"] = total(pairs, hard == 0) == 0
             if side == "mention":
                 features["head_covered"] = total(pairs, soft * words.is_head[ours])
-                concepts = model.bags.concepts[bags][pairs]
-                in_any_name = search(self._concept_stems, pair_keys(concepts, words.numbers[ours])) >= 0
+                in_any_name, missing = np.zeros(len(pairs), bool), np.flatnonzero(hard < 1)
+                keys = pair_keys(model.bags.concepts[bags][pairs[missing]], words.numbers[ours[missing]])
+                in_any_name[missing] = search(self._concept_stems, keys) >= 0
                 features["covered_by_concept"] = total(pairs, idf * np.maximum(hard, in_any_name)) / weight
                 features["mention_known"] = total(pairs, idf * (words.numbers[ours] >= 0)) / weight
                 features["mention_weight"] = np.minimum(weight, 3)
@@ -177,10 +186,17 @@ class EvidenceCollector:
         return np.sort(pair_keys(np.repeat(bags.concepts, np.diff(bags.offsets)), bags.stems))
 
 
+def _letters(text: str) -> str:
+    """Only the letters and digits, in lower case."""
+    if text.isascii():  # several times faster than the regular expression
+        return text.lower().encode().translate(None, _NO_ASCII_LETTER).decode()
+    return _NO_LETTER.sub("", text.lower())
+
+
 def _spelling(mentions: Sequence[str], owners: Indices, names: list[str]) -> dict[str, Array]:
     """How alike the two are letter by letter, in order and without spaces."""
-    letters = [_NO_LETTER.sub("", mention.lower()) for mention in mentions]
-    ours, theirs = [letters[owner] for owner in owners.tolist()], [_NO_LETTER.sub("", name.lower()) for name in names]
+    letters = [_letters(mention) for mention in mentions]
+    ours, theirs = [letters[owner] for owner in owners.tolist()], [_letters(name) for name in names]
     alike = process.cpdist(ours, theirs, scorer=fuzz.ratio) / 100
     is_one_word = np.array([" " not in mention for mention in mentions], bool)[owners]
     return {

@@ -18,7 +18,7 @@ _SCALE = 254
 """A unit vector's components seldom pass a half."""
 _CELL_SIZE, _MOST_CELLS, _PROBES = 400, 4096, 8
 _SAMPLES_PER_CELL, _ROUNDS = 30, 6
-_BLOCK_ROWS, _BLOCK_PAIRS = 20_000, 512
+_BLOCK_ROWS, _BLOCK_PAIRS, _BLOCK_QUERIES = 20_000, 512, 250
 
 
 def quantise(directions: Dense) -> Codes:
@@ -50,17 +50,21 @@ class NeighbourIndex:
 
     def nearest(self, queries: Dense, count: int) -> Indices:
         """(queries, count): rows, in no order, filled up with -1."""
-        probes = _largest(queries @ self.centroids.T, _PROBES)
+        blocks = np.array_split(queries, len(queries) // _BLOCK_QUERIES + 1)
+        probes = np.concatenate([_largest(block @ self.centroids.T, _PROBES).copy() for block in blocks])
         scores = np.full((probes.size, count), -np.inf, np.float32)
         rows = np.full((probes.size, count), -1)
         by_cell = np.argsort(probes, axis=None)
         cells, starts = np.unique(probes.flat[by_cell], return_index=True)
         for cell, slots in zip(cells.tolist(), np.split(by_cell, starts[1:]), strict=True):
             members = self.members[self.offsets[cell] : self.offsets[cell + 1]]
-            products = queries[slots // probes.shape[1]] @ self.codes.take(members, axis=0).astype(np.float32).T
-            best = _largest(products, count)
-            scores[slots, : best.shape[1]] = products[np.arange(len(slots))[:, None], best]
-            rows[slots, : best.shape[1]] = members[best]
+            vectors = self.codes.take(members, axis=0).astype(np.float32)
+            for start in range(0, len(slots), _BLOCK_QUERIES):
+                block = slots[start : start + _BLOCK_QUERIES]
+                products = queries[block // probes.shape[1]] @ vectors.T
+                best = _largest(products, count)
+                scores[block, : best.shape[1]] = products[np.arange(len(block))[:, None], best]
+                rows[block, : best.shape[1]] = members[best]
         best = _largest(scores.reshape(len(queries), -1), count)
         return np.take_along_axis(rows.reshape(len(queries), -1), best, axis=1)
 

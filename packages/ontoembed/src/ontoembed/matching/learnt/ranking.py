@@ -23,7 +23,8 @@ from ontoembed.matching.lexicon import Lexicon
 LOWEST_PROBABILITY = 0.1
 _NEGLIGIBLE = 0.04
 """A concept with less than this share of the odds is not worth testing for a contradiction."""
-_BLOCK_MENTIONS = 1000
+_BLOCK_MENTIONS = 5000
+"""A block reads each cell of the index once, so large blocks are faster."""
 _SUBSTANCE = re.compile(r"(?i)(?:[aeiouy]ne|[aiu]n|ol|ide|ate|ite|am|il|yl|ex|ab|ib|vir|[ao]se)s?$")
 _DERIVED = re.compile(r"(?i)(?:ic|al|ous|ive|ful|ed|ing|ness|ity|ion|ism|ia|sis|y)s?$(?<!ys)")
 

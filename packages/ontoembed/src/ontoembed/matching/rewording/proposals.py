@@ -12,6 +12,8 @@ from ontoembed.matching.rewording.words import MOST_SPANNED, Role, Words
 from ontoembed.ontology.columns import Indices, Mask
 
 MOST_WORDS, MOST_SKIPPED = 6, 4
+_MOST_BESIDE_GAP, _MOST_AROUND_GAP = 3, 5
+"""How many words of a name may stand on one side of a gap, and on both together."""
 _HEADED_LINE = re.compile(rb"\0 *([A-Z][A-Za-z]+:[^\0]*)")
 Runs = dict[int, tuple[Indices, Keys]]
 """By their length: where runs of known words start, and the sum of their hashes."""
@@ -49,23 +51,27 @@ class Proposer:
                 hits = self._hits(keys)
                 hits = hits[name_ends[known[firsts[hits]]] < words.ends[known[firsts[hits] + size - 1]]]
                 yield from _proposals(known[firsts[hits, None] + np.arange(size)], keys[hits])
-        yield from self._with_gap(passage, runs, sums)
+        yield from self._with_gap(passage, sums)
         yield from self._with_heading(passage, runs)
 
-    def _with_gap(self, passage: "_Passage", runs: Runs, sums: Keys) -> Iterator[Proposal]:
-        for skipped in range(1, MOST_SKIPPED + 1):
-            lefts = passage.gaps(skipped)
-            rights = lefts + skipped + 1
-            for before, after in _SHAPES:
-                fits = (passage.reach_back[lefts] >= before) & (passage.reach[rights] >= after)
-                left, right = lefts[fits], rights[fits]
-                keys = sums[left + 1] - sums[left + 1 - before] + sums[right + after] - sums[right]
+    def _with_gap(self, passage: "_Passage", sums: Keys) -> Iterator[Proposal]:
+        """`before` words stand on the left of the gap, and `after` words on its right."""
+        gaps = [passage.gaps(skipped) for skipped in range(1, MOST_SKIPPED + 1)]
+        lefts = np.concatenate(gaps)
+        rights = np.concatenate([left + skipped + 1 for skipped, left in enumerate(gaps, 1)])
+        for before in range(1, _MOST_BESIDE_GAP + 1):
+            fits = np.flatnonzero(passage.reach_back[lefts] >= before)
+            lefts, rights = lefts[fits], rights[fits]
+            left_keys = sums[lefts + 1] - sums[lefts + 1 - before]
+            reaches = passage.reach[rights]
+            for after in range(1, min(_MOST_BESIDE_GAP, _MOST_AROUND_GAP - before) + 1):
+                fits = np.flatnonzero(reaches >= after)
+                right = rights[fits]
+                keys = left_keys[fits] + sums[right + after] - sums[right]
                 hits = self._hits(keys)
-                if len(hits):
-                    places = np.hstack(
-                        [left[hits, None] + np.arange(1 - before, 1), right[hits, None] + np.arange(after)]
-                    )
-                    yield from _proposals(passage.known[places], keys[hits])
+                left_places = lefts[fits[hits], None] + np.arange(1 - before, 1)
+                right_places = right[hits, None] + np.arange(after)
+                yield from _proposals(passage.known[np.hstack([left_places, right_places])], keys[hits])
 
     def _with_heading(self, passage: "_Passage", runs: Runs) -> Iterator[Proposal]:
         words, known = passage.words, passage.known
@@ -87,18 +93,20 @@ class Proposer:
         return likely[search(self._keys, keys[likely]) >= 0] if len(likely) else likely
 
 
-_SHAPES = [(before, after) for before in range(1, 4) for after in range(1, 4) if before + after <= 5]
-"""How many words stand before and after a gap."""
-
-
 class _Passage:
     """The known words of a text, with how far a name may run from each."""
 
     def __init__(self, words: Words, known: Indices) -> None:
         self.words, self.known = words, known
-        self._content = np.cumsum(words.roles == Role.CONTENT, dtype=np.int32)
-        self._boundaries = np.cumsum(words.roles == Role.BOUNDARY, dtype=np.int32)
-        self._conjunctions = np.cumsum((words.roles == Role.CONJUNCTION) | words.after_comma[:-1], dtype=np.int32)
+        is_content, is_boundary = words.roles == Role.CONTENT.value, words.roles == Role.BOUNDARY.value
+        is_conjunction = (words.roles == Role.CONJUNCTION.value) | words.after_comma[:-1]
+        self._clauses = words.clauses[known]
+        # Running counts at each known word: up to it, and with it.
+        self._content_with = np.cumsum(is_content, dtype=np.int32)[known]
+        self._content_before = self._content_with - is_content[known]
+        self._boundaries_with = np.cumsum(is_boundary, dtype=np.int32)[known]
+        self._boundaries_before = self._boundaries_with - is_boundary[known]
+        self._conjunctions = np.cumsum(is_conjunction, dtype=np.int32)[known]
         joined = np.zeros(len(known), bool)
         joined[self.gaps(0)] = True
         breaks = np.flatnonzero(~joined)
@@ -109,12 +117,13 @@ class _Passage:
 
     def gaps(self, skipped: int) -> Indices:
         """The known words from which a name may go on after so many others."""
-        lefts, rights = self.known[: -skipped - 1], self.known[skipped + 1 :]
-        fits: Mask = self.words.clauses[lefts] == self.words.clauses[rights]
-        fits &= self._boundaries[lefts] == self._boundaries[rights - 1]
-        content = self._content[rights - 1] - self._content[lefts]
-        fits &= content <= np.where(self._conjunctions[lefts] < self._conjunctions[rights], 3, 2)
-        return np.flatnonzero(fits & (rights - lefts < MOST_SPANNED))
+        left, right = slice(None, -skipped - 1), slice(skipped + 1, None)
+        fits: Mask = self._clauses[left] == self._clauses[right]
+        fits &= self._boundaries_with[left] == self._boundaries_before[right]
+        content = self._content_before[right] - self._content_with[left]
+        has_conjunction = self._conjunctions[left] < self._conjunctions[right]
+        fits &= (content <= 2) | ((content == 3) & has_conjunction)
+        return np.flatnonzero(fits & (self.known[right] - self.known[left] < MOST_SPANNED))
 
 
 def _runs(passage: _Passage, sums: Keys) -> Runs:

@@ -117,11 +117,8 @@ class Reworder:
             if (swap_loss := self._swap_loss(stems, theirs)) is None:
                 continue
             text, concept = model.text_of(bag), model.bags.concepts.item(bag)
-            if len(stems_of(text)) != len(theirs) or not (
-                lexicon.allows(text, concept) and lexicon.allows(wording, concept)
-            ):
-                continue
-            if _SIGN.search(text):
+            is_allowed = lexicon.allows(text, concept) and lexicon.allows(wording, concept)
+            if not is_allowed or _SIGN.search(text) or len(stems_of(text)) != len(theirs):
                 continue
             fits = _is_form_of(wording, text) if " " not in wording else grammar.fits_order(wording, text, ends_phrase)
             if fits and not contradicts(wording, text, lexicon.describe(concept)[1]):
@@ -146,7 +143,10 @@ class Reworder:
         if key not in self._keys_of_one_word:
             return False
         is_everyday = word.lower() in COMMON_WORDS or word.lower().removesuffix("s") in COMMON_WORDS
-        return len(word) > 3 and word[1:].islower() and not is_everyday and bool(self._names(word, key, True))
+        if len(word) <= 3 or not word[1:].islower() or is_everyday:
+            return False
+        names = map(self._model.text_of, self._model.thesaurus.bags_with(key))
+        return any(_is_form_of(word, name) for name in names) and bool(self._names(word, key, True))
 
     def _find_alternatives(self, word_stem: str) -> dict[int, float]:
         return self._model.thesaurus.alternatives(self._model.bags.number(word_stem))

@@ -51,10 +51,10 @@ _ROLES = (
     | dict.fromkeys(("and", "or"), Role.CONJUNCTION)
 )
 
-_NOT_ASCII = re.compile(r"[^\0-\x7f]")
+_REPLACED = re.compile(rb"\?")
 _IN_WORDS = bytes(byte if byte < 128 and (chr(byte).isalnum() or chr(byte) in "_\x7f") else 32 for byte in range(256))
 _AFTER_PREFIX = re.compile(
-    b"-(?i:%b)(?=[a-z]{3})"
+    b"-(?=[a-z]{3})(?i:%b)"
     % b"|".join(rb"(?<=\b%b-)" % prefix for prefix in b"up down over under hypo hyper anti".split())
 )
 _JOINER = b"\x7f"
@@ -96,7 +96,7 @@ class WordCodes(dict[bytes, int]):
 
 class Words:
     def __init__(self, text: str, codes: WordCodes) -> None:
-        raw = (text if text.isascii() else _NOT_ASCII.sub(lambda odd: _to_ascii(odd[0]), text)).encode()
+        raw = _REPLACED.sub(lambda odd: _to_ascii(text[odd.start()]), text.encode("ascii", "replace"))
         spaced = _AFTER_PREFIX.sub(_JOINER, raw).translate(_IN_WORDS)
         self.text, self._spaced = raw, spaced
         in_word = np.frombuffer(b" " + spaced + b" ", np.uint8) != 32
@@ -165,9 +165,9 @@ def _spell(token: bytes) -> str:
 
 
 @lru_cache(maxsize=1 << 12)
-def _to_ascii(character: str) -> str:
+def _to_ascii(character: str) -> bytes:
     """One for one, so that offsets hold. A letter without an ASCII form becomes an underscore, which no stem has."""
     plain = fold_character(character)
     if len(plain) == 1 and plain.isascii():
-        return plain
-    return "_" if character.isalnum() or not plain else "#"
+        return plain.encode()
+    return b"_" if character.isalnum() or not plain else b"#"
