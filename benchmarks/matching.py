@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -50,25 +51,34 @@ class Bench:
             for tool in self.pythons:
                 print(f"DDI, {' + '.join(files)}, {tool}: {coverage(mentions, self.run(tool, job)['spans']):.3f}")
 
-    def speed(self, models: list[str]) -> None:
-        (corpus := self.work / "text.txt").write_bytes(
-            text := gzip.decompress((self.data / "text/pmc-trials.txt.gz").read_bytes())
-        )
-        job = self.vocabulary("ontologies/chebi.obo.gz") | {"corpus": str(corpus)}
+    def speed(self) -> None:
+        job = self._chebi | {"corpus": str(self._corpus)}
         for tool in self.pythons:
             result = self.run(tool, job | {"lines": GILDA_LINES if tool == "gilda" else None})
-            print(f"{tool}: ready in {result['ready']:.2f} s, {result['speed']:,.0f} words/s")
-        (short := self.work / "short.txt").write_text("aspirin\n")
-        (long := self.work / "one-line.txt").write_bytes((text.replace(b"\n", b" ") * 3).decode()[: 10**8].encode())
-        for model, file in [
-            *((m, short) for m in [job["model"], *models]),
-            (job["model"], corpus),
-            (job["model"], long),
-        ]:
+            print(f"{tool}: ready in {result['ready']:.2f} s, {result['speed']:,.0f} words/s", flush=True)
+
+    def command(self, models: list[str]) -> None:
+        """The time and peak memory of `ontoembed match`, as a whole process."""
+        chebi, short, long = self._chebi["model"], self.work / "short.txt", self.work / "one-line.txt"
+        short.write_text("aspirin\n")
+        one_line = self._corpus.read_text(encoding="utf-8").replace("\n", " ")
+        long.write_text((one_line * 3)[: 10**8], encoding="utf-8")
+        runs = [(model, short) for model in [chebi, *models]] + [(chebi, self._corpus), (chebi, long)]
+        for model, file in runs:
             command = [sys.executable, "-c", WITH_PEAK + ONTOEMBED, "match", model, file, "-o", self.work / "out.jsonl"]
             start = time.perf_counter()
             peak = int(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout.split()[0]) * 1024
             print(f"match {Path(model).name} {file.name}: {time.perf_counter() - start:.2f} s, {peak / 1e6:.0f} MB")
+
+    @cached_property
+    def _chebi(self) -> dict[str, Any]:
+        return self.vocabulary("ontologies/chebi.obo.gz")
+
+    @cached_property
+    def _corpus(self) -> Path:
+        corpus = self.work / "text.txt"
+        corpus.write_bytes(gzip.decompress((self.data / "text/pmc-trials.txt.gz").read_bytes()))
+        return corpus
 
 
 def main() -> None:
@@ -76,14 +86,16 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--gilda", metavar="PYTHON", help="a Python that has gilda")
     parser.add_argument("--model", action="append", default=[], help="a further saved model whose start-up to time")
-    parser.add_argument("--only", choices=["coverage", "speed"])
+    parser.add_argument("--only", choices=["coverage", "speed", "command"])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         bench = Bench(arguments.data, Path(work), arguments.gilda)
         if arguments.only in (None, "coverage"):
             bench.coverage()
         if arguments.only in (None, "speed"):
-            bench.speed(arguments.model)
+            bench.speed()
+        if arguments.only in (None, "command"):
+            bench.command(arguments.model)
 
 
 if __name__ == "__main__":
