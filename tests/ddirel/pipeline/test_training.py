@@ -153,3 +153,9 @@ def test_without_a_tagger_an_empty_list_of_mentions_gets_a_warning(cues, corpus,
     trained = ddirel.train(corpus, "cues", tagger=False)
     assert trained.predict(ddirel.Document("1", "Avoid aspirin with heparin.", mentions=()))[0].relations == ()
     assert "has no mentions, and the model has no tagger" in caplog.text
+
+
+def test_one_label_can_have_a_higher_threshold_in_raw_text(cues, corpus):
+    trained = ddirel.train(corpus, "cues", raw_label_threshold=["advise=1"])
+    [document] = trained.predict("Avoid aspirin with heparin. Unlike codeine, aspirin raises the level of digoxin.")
+    assert [relation.type for relation in document.relations] == ["mechanism"]

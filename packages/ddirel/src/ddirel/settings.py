@@ -1,7 +1,9 @@
 """The settings of training and of running that are not particular to one model. Light, for the shell's help."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ontoembed.core.errors import SettingError
 from ontoembed.core.settings import setting
 from ontoembed.io.folders import FolderFormat
 
@@ -38,6 +40,7 @@ class TrainingSettings(Hardware):
         minimum=0,
         maximum=1,
     )
+    raw_label_threshold: tuple[str, ...] = setting((), "LABEL=PROBABILITY, a higher --raw-threshold for one label.")
     screen: float | None = setting(
         None,
         "Also train a quick first stage. For relations-only output, it skips sentences below this probability.",
@@ -53,3 +56,10 @@ class TrainingSettings(Hardware):
     directed: tuple[str, ...] = setting((), "A label that has a direction, whatever the corpus suggests.")
     type_pair: tuple[str, ...] = setting((), "HEAD:TAIL, entity types that may be related; overrides those seen.")
     licence: str | None = setting(None, "The corpus's licence, for the model's card; known for public corpora.")
+
+
+def parse_label_thresholds(written: Iterable[str]) -> dict[str, float]:
+    try:
+        return {label: float(probability) for label, probability in (item.rsplit("=", 1) for item in written)}
+    except ValueError as error:
+        raise SettingError("Write --raw-label-threshold as LABEL=PROBABILITY, for example advise=0.8.") from error

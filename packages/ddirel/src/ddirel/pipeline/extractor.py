@@ -27,7 +27,7 @@ from ddirel.pipeline.card import DEMONSTRATION_NOTICE, write_card
 from ddirel.pipeline.info import ModelInfo
 from ddirel.pipeline.preparation import conform, prepare_candidates
 from ddirel.pipeline.texts import Texts, as_document, chunks, list_texts
-from ddirel.settings import FORMAT
+from ddirel.settings import FORMAT, parse_label_thresholds
 from ontoembed import InputError, SettingError
 from ontoembed.core.arrays import Floats
 from ontoembed.io.atomic import StrPath
@@ -146,13 +146,14 @@ class Extractor:
             )
         if names is not None and not isinstance(names, NameList):
             names = NameList.for_types(names, self.schema.entity_types)
+        lowest = parse_label_thresholds(self.info.training.get("raw_label_threshold", ()))
         documents = self._accept(texts, type_map, find_mentions, on_error)
         for document, candidates, logits in self.scored(documents, names, all_mentions or min_probability is not None):
-            is_raw = document.mentions is None and not document.subject
-            threshold = (
-                self.info.training.get("raw_threshold") if is_raw and min_probability is None else min_probability
-            )
-            relations = self.decide(candidates, logits, threshold, negated)
+            if min_probability is None and document.mentions is None and not document.subject:
+                relations = self.decide(candidates, logits, self.info.training.get("raw_threshold"), negated)
+                relations = tuple(r for r in relations if r.negated or (r.probability or 0) >= lowest.get(r.type, 0))
+            else:
+                relations = self.decide(candidates, logits, min_probability, negated)
             yield replace(document, mentions=candidates.mentions, relations=relations)
 
     def scored(

@@ -10,7 +10,7 @@ from ddirel.mentions.builtin import DEFAULT_TAGGER
 from ddirel.models.builtin import DEFAULT_MODEL
 from ddirel.pipeline.extractor import Extractor
 from ddirel.pipeline.loading import load
-from ddirel.settings import TrainingSettings
+from ddirel.settings import TrainingSettings, parse_label_thresholds
 from ontoembed import SettingError
 from ontoembed.core.registry import resolve
 from ontoembed.core.settings import build_settings, names_of
@@ -39,11 +39,14 @@ def make_plan(model: str | None, start: StrPath | None, has_ontology: bool, opti
     """Deal out the options, check them, and fetch what is needed, so that a mistake shows before any work."""
     settings = build_settings(TrainingSettings, _fields_of(TrainingSettings, options), "train")
     options = {name: value for name, value in options.items() if name not in names_of(TrainingSettings)}
+    parse_label_thresholds(settings.raw_label_threshold)
     earlier = load(start, device=settings.device, precision="fp32") if start else None
     if earlier:
         _check_unchanged(earlier, settings, model, has_ontology, options)
-        if settings.raw_threshold is None:
-            settings = replace(settings, raw_threshold=earlier.info.training.get("raw_threshold"))
+        if settings.raw_threshold is None and not settings.raw_label_threshold:
+            before = earlier.info.training
+            by_label = tuple(before.get("raw_label_threshold", ()))
+            settings = replace(settings, raw_threshold=before.get("raw_threshold"), raw_label_threshold=by_label)
     elif settings.forget:
         raise SettingError("--forget is for going on from a model. Give that with --from, or leave the option out.")
     chosen = hooks.registry.get(hooks.Model, earlier.info.model if earlier else model or DEFAULT_MODEL)
