@@ -10,7 +10,7 @@ Spans = Sequence[tuple[int, int]]
 
 def ddi_sentences(data: Path) -> list[tuple[str, list[Spans]]]:
     """Each training sentence, with the spans of each of its mentions."""
-    sentences = []
+    sentences: list[tuple[str, list[Spans]]] = []
     with zipfile.ZipFile(data / "ddi/DDICorpus-2013.zip") as archive:
         for name in sorted(archive.namelist()):
             if name.startswith("DDICorpus/Train/") and name.endswith(".xml"):

@@ -8,14 +8,12 @@ from enum import IntEnum
 from functools import lru_cache
 
 import numpy as np
-import pyarrow as pa
 
-from ontoembed.matching.arrays import Keys
 from ontoembed.matching.english.everyday_words import FUNCTION_WORDS
 from ontoembed.matching.english.stems import NUMERALS, stems_of
 from ontoembed.matching.folding import fold_character
 from ontoembed.matching.learnt.model import LearntModel
-from ontoembed.ontology.columns import Indices, to_numpy
+from ontoembed.matching.rewording.word_cache import WordCache
 
 MOST_SPANNED = 12
 """How many words of text a name may stretch over."""
@@ -66,11 +64,11 @@ _MARKS = bytes(
 )
 _LINE_BREAK = re.compile(rb"\n(?![ ]*[a-z])")
 _MINUS = re.compile(rb"-(?<=[A-Z\d]-) (?!and |or )")
-_REMEMBERED_WORDS = 200_000
+_REMEMBERED_WORDS = 1 << 17
 _ROLE_BITS, _ALONE_BIT, _HASH_BITS = np.uint64(7), np.uint64(8), ~np.uint64(15)
 
 
-class WordCodes(dict[bytes, int]):
+class WordCodes:
     """Each word's hash, with its role and whether it may be a name alone in the low bits, which hashes leave free.
 
     One integer for each word lets a text be looked up without a step of Python for each.
@@ -78,10 +76,9 @@ class WordCodes(dict[bytes, int]):
 
     def __init__(self, model: LearntModel, may_stand_alone: Callable[[str, int], bool]) -> None:
         self._model, self._may_stand_alone = model, may_stand_alone
+        self.cache = WordCache(lru_cache(maxsize=_REMEMBERED_WORDS)(self._encode))
 
-    def __missing__(self, token: bytes) -> int:
-        if len(self) > _REMEMBERED_WORDS:
-            self.clear()
+    def _encode(self, token: bytes) -> int:
         word = _spell(token)
         role = _ROLES.get(word if word == "A" else word.lower(), Role.CONTENT)
         code = int(role)
@@ -90,7 +87,6 @@ class WordCodes(dict[bytes, int]):
             code |= sum(map(self._model.thesaurus.class_hashes.item, numbers)) % 2**64
             if role == Role.CONTENT and self._may_stand_alone(word, code):
                 code |= int(_ALONE_BIT)
-        self[token] = code
         return code
 
 
@@ -102,7 +98,7 @@ class Words:
         in_word = np.frombuffer(b" " + spaced + b" ", np.uint8) != 32
         edges = np.flatnonzero(in_word[1:] != in_word[:-1])
         self.starts, self.ends = edges[::2].copy(), edges[1::2].copy()
-        looked_up = _look_up(spaced, self.ends - self.starts, codes)
+        looked_up = codes.cache.look_up(spaced, self.starts, self.ends)
         self.hashes = looked_up & _HASH_BITS
         """0 for a word that no name has."""
         self.roles = (looked_up & _ROLE_BITS).astype(np.int8)
@@ -149,15 +145,6 @@ class Words:
     def is_parted(self, at: int) -> bool:
         """Whether punctuation, or an end of the text, stands before the word."""
         return bool(at == 0 or self.after_comma.item(at) or self.clauses.item(at) != self.clauses.item(at - 1))
-
-
-def _look_up(spaced: bytes, lengths: Indices, codes: WordCodes) -> Keys:
-    """The code of each word. Arrow finds the distinct words, so that Python makes an object of only those."""
-    offsets = np.concatenate([[0], np.cumsum(lengths)], dtype=np.int64)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(spaced.translate(None, b" "))]
-    words = pa.Array.from_buffers(pa.large_binary(), len(lengths), buffers).dictionary_encode()
-    distinct = to_numpy(words.dictionary)
-    return np.fromiter(map(codes.__getitem__, distinct), np.uint64, len(distinct)).take(to_numpy(words.indices))
 
 
 def _spell(token: bytes) -> str:
