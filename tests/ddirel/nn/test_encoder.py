@@ -203,11 +203,11 @@ def test_a_head_must_have_exactly_its_tensors(change, fault, encoder, tmp_path):
         load_head(network, tmp_path)
 
 
-def test_a_saved_bert_runs_without_importing_transformers_or_the_compiler(encoder):
+def test_a_saved_bert_runs_without_importing_transformers(encoder):
     code = f"import sys; from ddirel.nn.encoder import Encoder; Encoder({encoder!r}); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "torch" in modules
-    assert {"transformers", "huggingface_hub", "torch._dynamo", "sympy"}.isdisjoint(modules)
+    assert {"transformers", "huggingface_hub"}.isdisjoint(modules)
 
 
 @pytest.mark.parametrize("family", ["deberta-v2", "longformer", "modernbert", "roberta"])

@@ -47,18 +47,18 @@ def convert_tokenizer(folder: Path, stated: Mapping[str, Any]) -> Tokenizer:
         import_extra("sentencepiece", "This encoder's tokenizer")
         import_extra("google.protobuf", "This encoder's tokenizer", "protobuf")
     settings = json.loads((folder / SETTINGS).read_bytes()) if (folder / SETTINGS).exists() else {}
-    keeps_case = "do_lower_case" not in settings and _has_cased_vocabulary(folder)
+    options = {}
+    if "do_lower_case" not in settings and (folder / "vocab.txt").exists():
+        options["do_lower_case"] = not _is_cased(folder / "vocab.txt")
     with _silence(), tempfile.TemporaryDirectory() as converted:
         config = transformers.AutoConfig.for_model(**stated)
-        options = {"do_lower_case": False} if keeps_case else {}
         transformers.AutoTokenizer.from_pretrained(folder, config=config, **options).save_pretrained(converted)
         return Tokenizer(Path(converted))
 
 
-def _has_cased_vocabulary(folder: Path) -> bool:
-    """Told nothing, transformers would lower the case of all text. A few stray capitals occur in uncased ones too."""
-    path = folder / "vocab.txt"
-    words = [word for word in path.read_text("utf-8").split() if word.isalpha()] if path.exists() else []
+def _is_cased(vocabulary: Path) -> bool:
+    """A few stray capitals occur in uncased vocabularies too."""
+    words = [word for word in vocabulary.read_text("utf-8").split() if word.isalpha()]
     return sum(not word.islower() and word.isascii() for word in words) > len(words) / 100
 
 
