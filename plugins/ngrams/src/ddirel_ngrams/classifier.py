@@ -93,7 +93,7 @@ def _features(
 ) -> sparse.csr_array:
     """For each pair: its known cues, the vector of each concept, and their product, which shows what they share."""
     columns = np.searchsorted(hashes, cues.indices)
-    known = np.append(hashes, -1)[columns] == cues.indices
+    known = np.append(hashes, [-1])[columns] == cues.indices
     words = sparse.csr_array((cues.data * known, columns, cues.indptr), shape=(cues.shape[0], len(hashes) + 1))
     ends = np.concatenate([(rows @ axes)[document.pairs] for document, rows in zip(documents, vectors, strict=True)])
     concepts = np.hstack([ends[:, 0], ends[:, 1], ends[:, 0] * ends[:, 1]])

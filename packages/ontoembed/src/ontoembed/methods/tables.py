@@ -45,7 +45,7 @@ class RowAdagrad:
         """A step for the gradient of `product(matrix, table)`."""
         columns = matrix.tocsc()
         rows = np.flatnonzero(np.diff(columns.indptr))
-        bounds = np.append(columns.indptr[rows], columns.nnz)
+        bounds = np.append(columns.indptr[rows], [columns.nnz])
         size = max(_BLOCK_VALUES // gradient.shape[1], 1)  # so that a block's gradient stays in the cache
         for start in range(0, len(rows), size):
             indptr = bounds[start : start + size + 1]

@@ -60,7 +60,7 @@ def build(draft: Draft, language: str = "en") -> Ontology:
     is_alias = (row[current] >= 0) & ~is_concept
     dangling = ids.filter(is_concept & ~is_live)
     _warn_of_gaps(draft, dangling, ids.filter(is_live))
-    owner = np.append(np.where(keeps_its_texts, row[current], -1), -1).astype(np.int32)
+    owner = np.append(np.where(keeps_its_texts, row[current], -1), [-1]).astype(np.int32)
     tables = describe(draft, ids, row, owner, language)
     return Ontology(
         concepts=tables.pop("concepts").add_column(0, "id", ids.filter(is_concept)),

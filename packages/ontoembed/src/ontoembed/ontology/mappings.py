@@ -35,7 +35,7 @@ def _find_ends(table: pa.Table, side: str, names: Texts, current: Indices) -> tu
     written, iris = texts(table[side]), compact(texts(table[f"{side}_iri"]))
     by_iri = positions(iris, names)
     by_curie = positions(pc.utf8_lower(written), pc.utf8_lower(names))  # `mesh:` is `MESH:`
-    ends = np.append(current, -1)[np.where(by_iri >= 0, by_iri, by_curie)]
+    ends = np.append(current, [-1])[np.where(by_iri >= 0, by_iri, by_curie)]
     return ends, pc.if_else(pc.match_substring(iris, "://"), written, iris)
 
 

@@ -68,7 +68,7 @@ class TokenSpace:
             is_early = np.arange(len(rows)) - np.searchsorted(rows, rows) < first
             rows, buckets = rows[is_early], buckets[is_early]
         columns = np.searchsorted(self._buckets, buckets)
-        columns[np.append(self._buckets, -1)[columns] != buckets] = len(self._buckets)
+        columns[np.append(self._buckets, [-1])[columns] != buckets] = len(self._buckets)
         return self._matrix(rows, columns, len(values))
 
     def weigh(self, presence: sparse.csr_array, power: int) -> sparse.csr_array:
