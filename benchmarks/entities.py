@@ -85,7 +85,7 @@ def genes(options: argparse.Namespace, scratch: Path) -> None:
         print(f"{name}: AUC {roc_auc_score(interacts[known], scores[known]):.3f} on {known.sum():,} pairs")
 
     chance = random.Random(0)
-    for count in (1_000, 1_000_000, 10_000_000):
+    for count in (1_000, 100_000, 1_000_000):
         with (scratch / "pairs.tsv").open("w") as file:
             file.write("first\tsecond\n")
             file.writelines("\t".join(chance.choices(model.ids, k=2)) + "\n" for _ in range(count))

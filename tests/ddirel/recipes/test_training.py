@@ -17,7 +17,7 @@ CUES = 'model = "cues"\ntagger = false'
 def trained(write_recipe, encoder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("recipe")
     recipe = write_recipe(folder, training='tagger_model = "cnn"\nadversarial = 0.0\ndistinct = true')
-    ddirel.train_recipe(recipe, folder / "data", folder / "model", encoder=encoder, epochs=8)
+    ddirel.train_recipe(recipe, folder / "data", folder / "model", encoder=encoder, epochs=12)
     return ddirel.load(folder / "model")
 
 
