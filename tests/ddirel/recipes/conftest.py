@@ -9,7 +9,7 @@ $ABS drug = aspirin | warfarin | digoxin | morphine | heparin | codeine | ibupro
 copies = 40
 mechanism A>B increase :: $A raises the level of $B {2|3}-fold.
 mechanism B>A decrease :: The level of $A treats $B.
-no mechanism A>B :: Unlike $A with $B.
+no mechanism A>B :: Unlike the level of $A, $B is not.
 advise A-B :: Avoid $A with $B.
 - :: We compared $A and $B.
 subject = yes

@@ -17,7 +17,7 @@ CUES = 'model = "cues"\ntagger = false'
 def trained(write_recipe, encoder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("recipe")
     recipe = write_recipe(folder, training='tagger_model = "cnn"\nadversarial = 0.0\ndistinct = true')
-    ddirel.train_recipe(recipe, folder / "data", folder / "model", encoder=encoder, epochs=12)
+    ddirel.train_recipe(recipe, folder / "data", folder / "model", encoder=encoder, epochs=8)
     return ddirel.load(folder / "model")
 
 
@@ -45,7 +45,7 @@ def test_a_relation_has_the_roles_that_its_sentence_gives(trained, text, expecte
 
 
 def test_a_denial_is_given_only_when_asked_for(trained):
-    texts = ["Unlike codeine with digoxin.", "We compared codeine and digoxin."]
+    texts = ["Unlike the level of codeine, digoxin is not.", "We compared codeine and digoxin."]
     assert [document.relations for document in trained.predict(texts)] == [(), ()]
     assert [[r.negated for r in d.relations] for d in trained.predict(texts, negated=True)] == [[True], []]
 
