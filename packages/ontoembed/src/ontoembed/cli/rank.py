@@ -52,8 +52,10 @@ def command(
         check_writable(output)
     model = ontoembed.load(entities)
     columns = build_settings(AnnotationColumns, options, "rank")
-    paths = [query for query in queries if os.path.exists(query)]  # noqa: PTH110 (a term may be too long for a path)
-    terms = [query for query in queries if query not in paths]
+    paths: list[str] = []
+    terms: list[str] = []
+    for query in queries:
+        (paths if os.path.exists(query) else terms).append(query)  # noqa: PTH110 (a term may be too long for a path)
     if excluded and not terms:
         raise click.UsageError("--excluded belongs to terms that are given here. Files mark their own.")
     asked = [query for path in paths for query in ontoembed.read_queries(path, columns)]
